@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.26)
+project(ponor VERSION 0.1.0 LANGUAGES C)
+
+option(PONOR_OPENMP "Use OpenMP where the compiler has it" ON)
+option(PONOR_TESTS "Build the C tests and the example" OFF)
+option(PONOR_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/compiler.cmake)
+add_subdirectory(csrc)
+
+if(SKBUILD)
+  include(cmake/binding.cmake)
+  set(parts cave geometry noise mesh ray dungeon analysis batch)
+  list(TRANSFORM parts REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/csrc/include/ponor/\\1.h")
+  ponor_add_binding(ponor _core
+    HEADERS ${PROJECT_SOURCE_DIR}/csrc/include/ponor.h ${parts}
+            ${PROJECT_SOURCE_DIR}/python/binding/signals.h
+    LIBRARIES ponor::ponor)
+else()
+  include(cmake/install.cmake)
+endif()
+
+foreach(part bench viewer)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
+    add_subdirectory(${part})
+  endif()
+endforeach()
+
+if(PONOR_TESTS)
+  enable_testing()
+  add_subdirectory(tests/c)
+endif()

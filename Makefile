@@ -1,0 +1,38 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(abspath $(VENV))/bin
+export PATH := $(BIN):$(PATH)
+
+C_FILES = $(shell git ls-files '*.c' '*.h' '*.cpp')
+
+.PHONY: demo test lint format develop c-build
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+demo: $(BIN)/python
+	$(BIN)/python -m pip install --quiet .
+	$(BIN)/ponor demo --out demo
+
+develop: $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+
+c-build: develop
+	$(BIN)/cmake -S . -B build/c -G Ninja -DPONOR_TESTS=ON $(CMAKE_FLAGS)
+	$(BIN)/cmake --build build/c
+
+test: c-build
+	$(BIN)/ctest --test-dir build/c --output-on-failure --no-tests=error
+	$(BIN)/pytest $(PYTEST_FLAGS)
+
+lint: c-build
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
+	git ls-files '*.c' | xargs -P 2 -n 4 $(BIN)/clang-tidy --quiet -p build/c
+
+format: develop
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+	$(BIN)/clang-format -i $(C_FILES)

@@ -1,0 +1,1 @@
+"""The benchmark suite: each kernel beside its fastest peer."""

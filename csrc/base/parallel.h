@@ -1,0 +1,28 @@
+// The core's one way to use several threads.
+#pragma once
+
+#include "ponor.h"
+
+enum { PN_MAX_WORKERS = 256 };
+
+/// One unit of work. `worker` is below the loop's worker count and picks scratch memory; results
+/// must never depend on it.
+typedef ponor_status pn_task(void *context, int64_t index, int worker);
+
+/// How many workers to use for `shares` pieces of work, each worth waking a thread for (some tens
+/// of microseconds). At least 1.
+int pn_workers(const ponor_run *run, int64_t shares);
+
+/// Runs tasks 0 to `count` - 1, handing them out in order and looking at the cancel flag before
+/// each. Stops after a failure and returns the status of the lowest task that failed.
+ponor_status pn_parallel_for(const ponor_run *run, int workers, int64_t count, pn_task *task,
+                             void *context);
+
+/// For long serial loops: ask every few milliseconds.
+bool pn_cancelled(const ponor_run *run);
+
+/// `run` on one thread, for calls made inside a task.
+ponor_run pn_serial(const ponor_run *run);
+
+int pn_thread_limit(void);
+int pn_openmp_version(void);

@@ -1,0 +1,133 @@
+"""Checks of array arguments. Any array-like comes in; a dense, aligned array goes to C."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from ponor.base.checks import cell_count
+
+Grid = NDArray[np.uint8]
+
+
+def _numeric(value: ArrayLike, name: str) -> NDArray[Any]:
+    if type(value) is np.ndarray:
+        array = value
+    elif np.ma.is_masked(value):
+        raise ValueError(f"{name} has masked entries; say what they mean with .filled(value)")
+    else:
+        try:
+            array = np.asarray(value)
+        except ValueError as error:
+            raise ValueError(f"{name} must be a rectangular array of numbers: {error}") from None
+    if array.dtype.kind in "biuf":
+        return array
+    if array.dtype == object and all(hasattr(item, "__float__") for item in array.flat):
+        return array.astype(np.float64)
+    found = f"dtype {array.dtype}" if array.ndim else type(value).__name__
+    raise TypeError(f"{name} must be an array of real numbers, not {found}")
+
+
+def _dense(array: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
+    array = np.ascontiguousarray(array, dtype)
+    return array if array.flags.aligned else array.copy()
+
+
+def describe_first(array: NDArray[Any], where: NDArray[np.bool_], name: str) -> str:
+    """Text such as "points[3, 1] is nan", for the first entry that `where` marks."""
+    index = np.unravel_index(np.argmax(where), where.shape)
+    return f"{name}[{', '.join(map(str, index))}] is {array[index]}"
+
+
+def not_finite(**arrays: NDArray[Any]) -> str | None:
+    """The message for the first NaN or infinity in the named arrays, if there is one."""
+    for name, array in arrays.items():
+        bad = ~np.isfinite(array)
+        if bad.any():
+            return f"{name} must be finite, but {describe_first(array, bad, name)}"
+    return None
+
+
+def _fractional(array: NDArray[Any]) -> NDArray[np.bool_]:
+    bad: NDArray[np.bool_] = ~np.isfinite(array) | (array != np.rint(array))
+    return bad
+
+
+def as_grid(value: ArrayLike, name: str, *ranks: int) -> Grid:
+    """A grid (by default 2D) in which any byte but 0 is solid. Dense bytes are not copied."""
+    array = _numeric(value, name)
+    if array.ndim not in (ranks or (2,)):
+        wanted = " or ".join(f"{rank}D" for rank in ranks or (2,))
+        raise ValueError(f"{name} must be a {wanted} array, not one of shape {array.shape}")
+    cell_count(array.shape[::-1], name)
+    if array.dtype.kind == "f" and (bad := _fractional(array)).any():
+        raise ValueError(
+            f"{name} must hold whole numbers (0 is open, the rest solid), but "
+            f"{describe_first(array, bad, name)}; threshold it first, as in {name} > 0.5"
+        )
+    if array.itemsize > 1:
+        array = array != 0
+    return np.ascontiguousarray(array).view(np.uint8)
+
+
+def _shaped(
+    value: ArrayLike, name: str, columns: tuple[int, ...], limit: int, single: bool
+) -> NDArray[Any]:
+    array = _numeric(value, name)
+    if columns and array.shape == (0,):
+        array = array.reshape(0, columns[0])
+    elif single and array.ndim == 1 and len(array) in columns:
+        array = array[None]
+    if (array.ndim != 2 or array.shape[1] not in columns) if columns else array.ndim != 1:
+        wanted = " or ".join(f"(n, {count})" for count in columns) or "(n,)"
+        raise ValueError(f"{name} must have shape {wanted}, not {array.shape}")
+    if len(array) > limit:
+        raise ValueError(f"{name} has {len(array):,} rows; the limit is {limit:,}")
+    return array
+
+
+def as_reals(
+    value: ArrayLike, name: str, *columns: int, limit: int, single: bool = False
+) -> NDArray[np.float64]:
+    """Doubles of shape (n, c) for c in `columns`, or (n,) with none, and n at most `limit`.
+
+    With `single`, one bare row counts as n = 1. Finiteness is left to the kernel, which reads the
+    values anyway; `not_finite` then names the entry.
+    """
+    return _dense(_shaped(value, name, columns, limit, single), np.float64)
+
+
+def as_integers(
+    value: ArrayLike, name: str, dtype: type[np.integer[Any]], *columns: int, limit: int
+) -> NDArray[Any]:
+    """Like `as_reals`, for whole numbers that `dtype` holds."""
+    array = _shaped(value, name, columns, limit, False)
+    if array.dtype.kind == "f" and (bad := _fractional(array)).any():
+        raise ValueError(f"{name} must hold whole numbers, but {describe_first(array, bad, name)}")
+    if array.size and not np.can_cast(array.dtype, dtype):
+        bounds = np.iinfo(dtype)
+        for extreme in array.min(), array.max():
+            if not bounds.min <= int(extreme) <= bounds.max:
+                raise ValueError(f"{describe_first(array, array == extreme, name)}: out of range")
+    return _dense(array, dtype)
+
+
+def output(
+    out: NDArray[Any] | None, shape: tuple[int, ...], dtype: DTypeLike, *inputs: NDArray[Any]
+) -> NDArray[Any]:
+    """A new array, or the caller's `out` once it is known to fit and to be clear of `inputs`."""
+    if out is None:
+        return np.empty(shape, dtype)
+    if not isinstance(out, np.ndarray):
+        raise TypeError(f"out must be a NumPy array, not {type(out).__name__}")
+    if out.shape != shape or out.dtype != dtype:
+        raise ValueError(
+            f"out must have shape {shape} and dtype {np.dtype(dtype)}, "
+            f"not shape {out.shape} and dtype {out.dtype}"
+        )
+    if not out.flags.carray:
+        raise ValueError("out must be writable, aligned and C-contiguous")
+    for array in inputs:
+        if np.may_share_memory(out, array):
+            raise ValueError("out must not share memory with an input")
+    return out

@@ -1,0 +1,106 @@
+"""What all recipes share: seeds, described fields, and conversion to and from plain data."""
+
+import dataclasses
+import difflib
+import json
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Self, TypeVar
+
+import numpy as np
+
+from ponor.base.checks import integer
+from ponor.base.native import lib
+
+T = TypeVar("T")
+
+
+def as_seed(value: Any, name: str = "seed") -> int:
+    """The unsigned 64-bit seed that an integer or a string stands for."""
+    if isinstance(value, str):
+        text = value.encode()
+        return int(lib.ponor_seed_from_text(text, len(text)))
+    try:
+        return integer(value, name, -(2**63), 2**64 - 1) % 2**64
+    except TypeError:
+        raise TypeError(f"{name} must be an integer or a string, not {value!r}") from None
+
+
+def seed_from_typed_text(text: str) -> int:
+    """The seed for what a person typed: decimal text is an integer, anything else a name."""
+    return as_seed(int(text) if re.fullmatch(r"\s*[+-]?[0-9]+\s*", text) else text)
+
+
+def setting(
+    default: T,
+    doc: str,
+    check: Callable[..., Any],
+    *limits: Any,
+    usual: tuple[float, float] | None = None,
+) -> T:
+    """A recipe field. `check(value, name, *limits)` validates it and returns what is stored.
+
+    `doc` is its help on the command line and in the viewer, and `usual` the range of its slider.
+    """
+    metadata = {"doc": doc, "check": check, "limits": limits, "usual": usual}
+    return dataclasses.field(default=default, metadata=metadata)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Settings):
+        return value.to_dict()
+    return [_plain(item) for item in value] if isinstance(value, tuple) else value
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """A frozen record whose fields come from `setting` and are checked on construction."""
+
+    def __post_init__(self) -> None:
+        for field in dataclasses.fields(self):
+            check, limits = field.metadata["check"], field.metadata["limits"]
+            value = check(getattr(self, field.name), field.name, *limits)
+            object.__setattr__(self, field.name, value)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Leaves out cached C structs, which do not pickle.
+        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+
+    def replace(self, **changes: Any) -> Self:
+        """A copy with some fields changed."""
+        return self.from_dict(self.__getstate__() | changes)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields as numbers, strings, lists and dicts. Fields that are None are left out."""
+        fields = self.__getstate__()
+        return {name: _plain(value) for name, value in fields.items() if value is not None}
+
+    @classmethod
+    def from_dict(cls, fields: Mapping[str, Any]) -> Self:
+        """The reverse of `to_dict`. A misspelt field is refused by name."""
+        known = [field.name for field in dataclasses.fields(cls)]
+        for name in fields:
+            if name not in known:
+                close = difflib.get_close_matches(str(name).lower(), known, n=1)
+                hint = f"did you mean {close[0]!r}?" if close else f"it has {', '.join(known)}"
+                raise ValueError(f"{cls.__name__} has no field {name!r}; {hint}")
+        return cls(**fields)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe(Settings):
+    """The base of `Cave`, `Terrain` and `Dungeon`: a frozen value that determines a world.
+
+    A seed is an integer in [-2**63, 2**64) or a string, and is stored as an unsigned 64-bit
+    integer. A string stands for the BLAKE2b-64 hash of its UTF-8 bytes, read as little-endian.
+
+    >>> ponor.Recipe(seed=-1).replace(seed="cave").seed == ponor.Recipe(seed="cave").seed
+    True
+    """
+
+    seed: int | str = setting(0, "An integer or a name.", as_seed)
+
+    def _content(self) -> tuple[Any, ...]:
+        text = json.dumps([type(self).__name__, self.to_dict()], sort_keys=True)
+        return (np.frombuffer(text.encode(), np.uint8),)

@@ -1,0 +1,19 @@
+import typer
+
+import ponor
+
+app = typer.Typer()
+
+
+@app.command()
+def info() -> None:
+    """Report the build: version, compiler, instruction sets and threads.
+
+    Example: PONOR_ISA=avx2 ponor info
+    """
+    build = ponor.info()
+    threads = f"{build['threads']} by default, at most {build['thread_limit']} (OpenMP)"
+    print(f"version          {build['version']}")
+    print(f"compiler         {build['compiler']}")
+    print(f"instruction set  {build['isa']} (available: {', '.join(build['isas'])})")
+    print(f"threads          {threads if build['openmp'] else '1 (built without OpenMP)'}")

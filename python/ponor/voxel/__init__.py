@@ -1,0 +1,1 @@
+"""Noise, voxel terrain, meshes and chunk streaming."""

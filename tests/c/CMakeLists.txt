@@ -1,0 +1,13 @@
+add_library(ponor_check STATIC check.c)
+target_link_libraries(ponor_check PUBLIC ponor::ponor)
+target_include_directories(ponor_check PUBLIC . ${PROJECT_SOURCE_DIR}/csrc)
+ponor_set_flags(ponor_check)
+
+file(GLOB tests CONFIGURE_DEPENDS test_*.c)
+foreach(source IN LISTS tests)
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE ponor_check $<$<BOOL:${UNIX}>:m>)
+  ponor_set_flags(${name})
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
