@@ -30,7 +30,8 @@ lint: c-build
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
-	git ls-files '*.c' | xargs -P 2 -n 4 $(BIN)/clang-tidy --quiet -p build/c
+	git ls-files '*.c' | xargs -P 2 -n 4 $(BIN)/clang-tidy --quiet -p build/c \
+		--extra-arg=-idirafter$(shell $(CC) -print-file-name=include)
 
 format: develop
 	$(BIN)/ruff check --fix-only

@@ -2,7 +2,6 @@
 
 #include "base/integer.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 #if defined(PN_HAS_X86_KERNELS)
@@ -76,7 +75,7 @@ const char *ponor_isa_name(ponor_isa isa) {
 }
 
 static bool spells(const char *text, const char *name) {
-    while (*name && tolower((unsigned char)*text) == *name) {
+    while (*name && (*text == *name || (*name >= 'a' && *text == *name - 'a' + 'A'))) {
         text++;
         name++;
     }

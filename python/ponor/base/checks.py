@@ -33,7 +33,7 @@ def integer(value: Any, name: str, low: int | None = None, high: int | None = No
         value = operator.index(value)
     if (low is not None and value < low) or (high is not None and value > high):
         raise _out_of_range(name, value, low, high)
-    return value
+    return int(value)
 
 
 def real(value: Any, name: str, low: float | None = None, high: float | None = None) -> float:
@@ -49,7 +49,7 @@ def real(value: Any, name: str, low: float | None = None, high: float | None = N
         raise ValueError(f"{name} must be finite, not {value}")
     if (low is not None and value < low) or (high is not None and value > high):
         raise _out_of_range(name, value, low, high)
-    return value
+    return float(value)
 
 
 def positive(value: Any, name: str, high: float | None = None) -> float:
