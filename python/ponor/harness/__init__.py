@@ -1,1 +1,5 @@
-__all__: list[str] = []
+"""Batches, sweeps and their plots."""
+
+from ponor.harness.batch import Levels
+
+__all__ = ["Levels"]
