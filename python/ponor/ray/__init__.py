@@ -1,1 +1,5 @@
-__all__: list[str] = []
+"""Rays, lidar, first-person views and the walker."""
+
+from ponor.ray.casting import Rays, cast_rays, lidar
+
+__all__ = ["Rays", "cast_rays", "lidar"]

@@ -1,0 +1,222 @@
+// The stages before and after the stepping. Their doubles hold whole numbers and multiples of
+// 2^-16 exactly: only a direction's scaling and the final distance round.
+#include "ray/batch.h"
+
+#include "base/fixed.h"
+#include "base/integer.h"
+#include "ray/quantise.h"
+
+#include <float.h>
+#include <math.h>
+
+static void aim_pairs(double columns[2][PN_BATCH_ROOM], const double *restrict pairs, bool shared,
+                      int64_t first, int count) {
+    if (shared) {
+        for (int i = 0; i < count; i++) {
+            columns[0][i] = pairs[0];
+            columns[1][i] = pairs[1];
+        }
+        return;
+    }
+    pairs += 2 * first;
+    for (ptrdiff_t i = 0; i < count; i++) {
+        columns[0][i] = pairs[2 * i];
+        columns[1][i] = pairs[2 * i + 1];
+    }
+}
+
+PN_INLINE pn_vd cubic(pn_vd x, double c0, double c1, double c2, double c3) {
+    pn_vd sum = pn_vd_add(pn_vd_mul(x, pn_vd_set(c3)), pn_vd_set(c2));
+    sum = pn_vd_add(pn_vd_mul(x, sum), pn_vd_set(c1));
+    return pn_vd_add(pn_vd_mul(x, sum), pn_vd_set(c0));
+}
+
+// Within an eighth of a turn of an axis, a convergent of Lambert's continued fraction gives the
+// tangent to 1e-12. Its denominator and numerator are a direction as they stand.
+PN_INLINE void store_directions(double *x, double *y, pn_vd angle) {
+    pn_vd half = pn_vd_set(0.5);
+    pn_vd quarters = pn_vd_floor(pn_vd_add(pn_vd_mul(angle, pn_vd_set(2 / PN_PI)), half));
+    pn_vd rest = pn_vd_sub(angle, pn_vd_mul(quarters, pn_vd_set(PN_PI / 2)));
+    pn_vd square = pn_vd_mul(rest, rest);
+    pn_vd along = cubic(square, 135135, -62370, 3150, -28);
+    pn_vd across = pn_vd_mul(rest, cubic(square, 135135, -17325, 378, -1));
+
+    pn_vd turns = pn_vd_mul(quarters, pn_vd_set(0.25));
+    turns = pn_vd_sub(turns, pn_vd_floor(turns));
+    pn_vdm backward = pn_vd_at_most(half, turns);
+    pn_vdm sideways = pn_vd_less(pn_vd_select(backward, half, pn_vd_set(0)), turns);
+    along = pn_vd_negate_where(backward, along);
+    across = pn_vd_negate_where(backward, across);
+    pn_vd_store(x, pn_vd_select(sideways, pn_vd_sub(pn_vd_set(0), across), along));
+    pn_vd_store(y, pn_vd_select(sideways, along, across));
+}
+
+static bool aim_fans(pn_ray_batch *batch, const double *poses, pn_fan fan, int64_t first,
+                     int count) {
+    const double *pose = poses + 3 * (first / fan.beams);
+    int beam = (int)(first % fan.beams);
+    for (int done = 0; done < count; pose += 3, beam = 0) {
+        if (!(fabs(pose[2]) <= PONOR_MAX_ANGLE)) {
+            return false;
+        }
+        int beams = PN_MIN(fan.beams - beam, count - done);
+        pn_vd x = pn_vd_set(pose[0]);
+        pn_vd y = pn_vd_set(pose[1]);
+        pn_vd start = pn_vd_set(pose[2] + fan.first);
+        for (int i = 0; i < beams; i += PN_WORDS) {
+            pn_vd number = pn_vd_add(pn_vd_iota(), pn_vd_set(beam + i));
+            pn_vd angle = pn_vd_add(start, pn_vd_mul(number, pn_vd_set(fan.spacing)));
+            store_directions(batch->aim[0] + done + i, batch->aim[1] + done + i, angle);
+            pn_vd_store(batch->place[0] + done + i, x);
+            pn_vd_store(batch->place[1] + done + i, y);
+        }
+        done += beams;
+    }
+    return true;
+}
+
+// Fills the last vector with harmless rays. Returns the count with those.
+static int pad(pn_ray_batch *batch, int count) {
+    for (; count % PN_LANES; count++) {
+        batch->place[0][count] = batch->place[1][count] = 0;
+        batch->aim[0][count] = batch->aim[1][count] = 1;
+    }
+    return count;
+}
+
+PN_INLINE pn_vdm within(pn_vd x, pn_vd y, double limit) {
+    return pn_vdm_and(pn_vd_at_most(pn_vd_abs(x), pn_vd_set(limit)),
+                      pn_vd_at_most(pn_vd_abs(y), pn_vd_set(limit)));
+}
+
+PN_INLINE void store_axis(pn_ray_batch *batch, int axis, int i, pn_ray_axis ray) {
+    pn_vd start = pn_vd_min(pn_vd_max(ray.cell, pn_vd_set(-1)), pn_vd_set(PONOR_MAX_SIDE));
+    pn_vd_store(batch->place[axis] + i, ray.cell);
+    pn_vd_store(batch->aim[axis] + i, ray.gap);
+    pn_vd_store_ints(batch->start[axis] + i, start);
+    pn_vd_store_ints(batch->run[axis] + i, ray.run);
+}
+
+static bool prepare(pn_ray_batch *batch, int count) {
+    for (int i = 0; i < count; i += PN_WORDS) {
+        pn_vd aim_x = pn_vd_load(batch->aim[0] + i);
+        pn_vd aim_y = pn_vd_load(batch->aim[1] + i);
+        pn_vd largest = pn_vd_max(pn_vd_abs(aim_x), pn_vd_abs(aim_y));
+        pn_ray_axis x = pn_quantise_axis(pn_vd_load(batch->place[0] + i), aim_x, largest);
+        pn_ray_axis y = pn_quantise_axis(pn_vd_load(batch->place[1] + i), aim_y, largest);
+        // A direction that is 0 or not finite has left a NaN in a run.
+        pn_vdm valid = pn_vdm_and(within(x.cell, y.cell, (double)PONOR_WORLD_LIMIT),
+                                  within(x.run, y.run, PN_RAY_SCALE));
+        if (!pn_vdm_all(valid)) {
+            return false;
+        }
+        pn_vd cross =
+            pn_vd_sub(pn_vd_mul(x.gap, pn_vd_abs(y.run)), pn_vd_mul(y.gap, pn_vd_abs(x.run)));
+        pn_vd_store_ints(batch->cross + i, pn_vd_floor(cross));
+        store_axis(batch, 0, i, x);
+        store_axis(batch, 1, i, y);
+    }
+    return true;
+}
+
+static void trace(pn_reader *reader, pn_ray_batch *batch, int count, double max_distance) {
+    ponor_grid grid = reader->world.grid;
+    if (pn_is_grid(reader->world) && grid.width * grid.height >= 4) {
+        if (!PN_THIS_ISA(pn_march)(reader, batch, count, max_distance)) {
+            return;
+        }
+    } else {
+        for (int i = 0; i < count + PN_LANES; i++) {
+            batch->steps[i] = PN_RAY_UNTRACED;
+        }
+    }
+    pn_walk_untraced(reader, batch, count, max_distance);
+}
+
+// Moves the cells on by `steps`, and tells which of them are then within the bounds.
+PN_INLINE pn_vdm advance(double *cells, pn_vd steps, pn_vd run, int64_t low, int64_t high) {
+    pn_vd cell =
+        pn_vd_add(pn_vd_load(cells), pn_vd_negate_where(pn_vd_less(run, pn_vd_set(0)), steps));
+    pn_vd_store(cells, cell);
+    return pn_vdm_and(pn_vd_at_most(pn_vd_set((double)low), cell),
+                      pn_vd_at_most(cell, pn_vd_set((double)high)));
+}
+
+static void measure(pn_ray_batch *batch, int count, pn_bounds bounds, double max_distance) {
+    pn_vd zero = pn_vd_set(0);
+    pn_vd one = pn_vd_set(1);
+    for (int i = 0; i < count; i += PN_WORDS) {
+        pn_vd steps = pn_vd_load_ints(batch->steps + i);
+        pn_vd run_x = pn_vd_load_ints(batch->run[0] + i);
+        pn_vd run_y = pn_vd_load_ints(batch->run[1] + i);
+        pn_vd size_x = pn_vd_abs(run_x);
+        pn_vd size_y = pn_vd_abs(run_y);
+        pn_vd period = pn_vd_add(size_x, size_y);
+
+        // Only one split of the steps between the axes keeps the cross term in its range. What
+        // that leaves over is less than the x size exactly if the last step was in x.
+        pn_vd total = pn_vd_add(pn_vd_mul(steps, size_x), pn_vd_sub(size_y, one));
+        total = pn_vd_sub(total, pn_vd_load_ints(batch->cross + i));
+        pn_vd steps_x = pn_vd_max(pn_vd_floor(pn_vd_div(total, period)), zero);
+        pn_vd steps_y = pn_vd_sub(steps, steps_x);
+        pn_vd left_over = pn_vd_sub(total, pn_vd_mul(steps_x, period));
+        pn_vdm in_x = pn_vdm_and(pn_vd_less(zero, steps_x), pn_vd_less(left_over, size_x));
+
+        pn_vd gap =
+            pn_vd_select(in_x, pn_vd_load(batch->aim[0] + i), pn_vd_load(batch->aim[1] + i));
+        pn_vd travel = pn_vd_add(gap, pn_vd_sub(pn_vd_select(in_x, steps_x, steps_y), one));
+        pn_vd length = pn_vd_sqrt(pn_vd_add(pn_vd_mul(size_x, size_x), pn_vd_mul(size_y, size_y)));
+        pn_vd distance = pn_vd_div(pn_vd_mul(travel, length), pn_vd_select(in_x, size_x, size_y));
+        pn_vdm moved = pn_vd_less(zero, steps);
+        distance = pn_vd_select(moved, distance, zero);
+
+        pn_vdm hit = pn_vdm_and(pn_vd_at_most(zero, steps),
+                                pn_vd_at_most(distance, pn_vd_set(max_distance)));
+        hit = pn_vdm_and(
+            hit, advance(batch->place[0] + i, steps_x, run_x, bounds.low[0], bounds.high[0]));
+        hit = pn_vdm_and(
+            hit, advance(batch->place[1] + i, steps_y, run_y, bounds.low[1], bounds.high[1]));
+        pn_vd side = pn_vd_select(in_x, zero, one);
+        pn_vd_store(batch->distance + i, pn_vd_select(hit, distance, pn_vd_set(HUGE_VAL)));
+        pn_vd_store_ints(batch->side + i,
+                         pn_vd_select(pn_vdm_and(hit, moved), side, pn_vd_set(-1)));
+    }
+}
+
+static void write_hits(const pn_ray_batch *restrict batch, ponor_ray_hits hits, int64_t first,
+                       int count) {
+    if (hits.distance) {
+        memcpy(hits.distance + first, batch->distance, (size_t)count * sizeof(double));
+    }
+    for (int i = 0; hits.hit && i < count; i++) {
+        hits.hit[first + i] = batch->distance[i] <= DBL_MAX;
+    }
+    for (int i = 0; hits.side && i < count; i++) {
+        hits.side[first + i] = (int8_t)batch->side[i];
+    }
+    for (int i = 0; hits.cell && i < count; i++) {
+        int64_t missed = -(int64_t)(batch->distance[i] > DBL_MAX);
+        hits.cell[2 * (first + i)] = (int64_t)batch->place[0][i] | missed;
+        hits.cell[2 * (first + i) + 1] = (int64_t)batch->place[1][i] | missed;
+    }
+}
+
+ponor_status PN_THIS_ISA(pn_cast_batch)(const pn_cast *cast, int64_t first, int count,
+                                        pn_reader *reader, pn_ray_batch *batch) {
+    if (!cast->poses) {
+        aim_pairs(batch->place, cast->rays.origins, cast->rays.one_origin, first, count);
+        aim_pairs(batch->aim, cast->rays.directions, cast->rays.one_direction, first, count);
+    } else if (!aim_fans(batch, cast->poses, cast->fan, first, count)) {
+        return PONOR_BAD_ARGUMENT;
+    }
+    if (!prepare(batch, pad(batch, count))) {
+        return PONOR_BAD_ARGUMENT;
+    }
+    trace(reader, batch, count, cast->max_distance);
+    measure(batch, count, reader->bounds, cast->max_distance);
+    write_hits(batch, cast->hits, first, count);
+    for (int i = 0; cast->ranges && i < count; i++) {
+        cast->ranges[first + i] = (float)batch->distance[i];
+    }
+    return reader->status;
+}

@@ -1,0 +1,152 @@
+// ponor_cast_rays and ponor_lidar: checks, and the sharing of batches among threads.
+#include "base/fixed.h"
+#include "base/integer.h"
+#include "base/parallel.h"
+#include "base/status.h"
+#include "ray/batch.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { TASK_RAYS = 8 * PN_BATCH_RAYS, MAX_BEAMS = 1 << 24 };
+#define MAX_RAYS ((int64_t)1 << 40)
+
+// A walked ray may be too long for 32 bits, so it is recorded as starting one step before its wall.
+static void record_last_step(pn_ray_batch *batch, int i, pn_ray ray) {
+    batch->steps[i] = ray.side >= 0;
+    if (ray.side < 0) {
+        return;
+    }
+    ray.cell[ray.side] -= ray.direction[ray.side] < 0 ? -1 : 1;
+    ray.cross -= ray.side == 0 ? llabs(ray.direction[1]) : -llabs(ray.direction[0]);
+    batch->cross[i] = (int32_t)ray.cross;
+    for (int axis = 0; axis < 2; axis++) {
+        batch->aim[axis][i] += fabs((double)ray.cell[axis] - batch->place[axis][i]);
+        batch->place[axis][i] = (double)ray.cell[axis];
+    }
+}
+
+void pn_walk_untraced(pn_reader *reader, pn_ray_batch *batch, int count, double max_distance) {
+    // A ray crosses at most sqrt(2) grid lines for each tile of its length.
+    int64_t max_steps = (int64_t)PN_MIN(1.4143 * max_distance + 2, 0x1p38);
+    for (int i = 0; i < count; i++) {
+        if (batch->steps[i] != PN_RAY_UNTRACED) {
+            continue;
+        }
+        pn_ray ray = {.cell = {(int64_t)batch->place[0][i], (int64_t)batch->place[1][i]},
+                      .direction = {batch->run[0][i], batch->run[1][i]},
+                      .cross = batch->cross[i],
+                      .side = -1};
+        if (pn_walk(reader, &ray, max_steps)) {
+            record_last_step(batch, i, ray);
+        } else {
+            batch->steps[i] = PN_RAY_MISSED;
+        }
+    }
+}
+
+typedef struct ray_worker {
+    pn_ray_batch batch;
+    pn_reader reader;
+} ray_worker;
+
+typedef struct ray_job {
+    const pn_cast *cast;
+    int64_t count;
+    ray_worker **workers;
+} ray_job;
+
+static ponor_status cast_task(void *context, int64_t index, int worker) {
+    const ray_job *job = context;
+    ray_worker *own = job->workers[worker];
+    pn_batch_kernel *cast_batch = PN_BEST_ISA(pn_cast_batch);
+    int64_t end = PN_MIN((index + 1) * TASK_RAYS, job->count);
+    for (int64_t first = index * TASK_RAYS; first < end; first += PN_BATCH_RAYS) {
+        int count = (int)PN_MIN(end - first, PN_BATCH_RAYS);
+        PN_TRY(cast_batch(job->cast, first, count, &own->reader, &own->batch));
+    }
+    return PONOR_OK;
+}
+
+static ponor_status cast_all(ponor_world world, const pn_cast *cast, int64_t count,
+                             const ponor_run *run) {
+    PN_TRY(pn_check_world(world));
+    if (!(cast->max_distance >= 0)) {
+        return PONOR_BAD_ARGUMENT;
+    }
+    if (world.cave && cast->max_distance > PONOR_MAX_CAVE_RAY) {
+        return PONOR_TOO_LARGE;
+    }
+    int workers = pn_workers(run, count / TASK_RAYS);
+    pn_arena arena = pn_arena_open(run);
+    ray_job job = {cast, count, PN_TAKE(&arena, ray_worker *, workers)};
+    for (int i = 0; i < workers && !arena.failed; i++) {
+        job.workers[i] = PN_TAKE(&arena, ray_worker, 1);
+    }
+    ponor_status status = PONOR_OUT_OF_MEMORY;
+    if (!arena.failed) {
+        for (int i = 0; i < workers; i++) {
+            job.workers[i]->reader = pn_reader_open(world, run);
+        }
+        status = pn_parallel_for(run, workers, pn_ceil_div(count, TASK_RAYS), cast_task, &job);
+        for (int i = 0; i < workers; i++) {
+            pn_reader_close(&job.workers[i]->reader);
+        }
+    }
+    pn_arena_close(&arena);
+    return status;
+}
+
+// The kernel only knows that some ray was invalid. These find how.
+static ponor_status diagnose_rays(ponor_rays rays) {
+    for (int64_t i = 0; i < rays.count; i++) {
+        const double *origin = rays.origins + (rays.one_origin ? 0 : 2 * i);
+        const double *direction = rays.directions + (rays.one_direction ? 0 : 2 * i);
+        PN_TRY(pn_check_pose(origin[0], origin[1], 0));
+        if (!isfinite(direction[0]) || !isfinite(direction[1])) {
+            return PONOR_NOT_FINITE;
+        }
+    }
+    return PONOR_BAD_ARGUMENT;
+}
+
+static ponor_status diagnose_poses(const double *poses, int64_t count) {
+    for (const double *pose = poses; count > 0; pose += 3, count--) {
+        PN_TRY(pn_check_pose(pose[0], pose[1], pose[2]));
+    }
+    return PONOR_BAD_ARGUMENT;
+}
+
+ponor_status ponor_cast_rays(ponor_world world, ponor_rays rays, double max_distance,
+                             ponor_ray_hits hits, const ponor_run *run) {
+    if (rays.count < 0 || (rays.count > 0 && (!rays.origins || !rays.directions))) {
+        return PONOR_BAD_ARGUMENT;
+    }
+    if (rays.count > MAX_RAYS) {
+        return PONOR_TOO_LARGE;
+    }
+    pn_cast cast = {.rays = rays, .hits = hits, .max_distance = max_distance};
+    ponor_status status = cast_all(world, &cast, rays.count, run);
+    return status == PONOR_BAD_ARGUMENT ? diagnose_rays(rays) : status;
+}
+
+ponor_lidar_def ponor_default_lidar(void) { return (ponor_lidar_def){360, 2 * PN_PI, 256}; }
+
+ponor_status ponor_lidar(ponor_world world, const double *poses, int64_t count,
+                         ponor_lidar_def lidar, float *distances, const ponor_run *run) {
+    // The margin lets a full circle that was rounded to a float count as one.
+    bool circle = fabs(lidar.fov - 2 * PN_PI) < 1e-6;
+    if (count < 0 || (count > 0 && (!poses || !distances)) || lidar.beams < 1 ||
+        !(circle || (lidar.fov >= 0 && lidar.fov < 2 * PN_PI))) {
+        return PONOR_BAD_ARGUMENT;
+    }
+    if (lidar.beams > MAX_BEAMS || count > MAX_RAYS / lidar.beams) {
+        return PONOR_TOO_LARGE;
+    }
+    pn_cast cast = {.poses = poses, .ranges = distances, .max_distance = lidar.max_distance};
+    int32_t gaps = circle ? lidar.beams : lidar.beams - 1;
+    double fov = circle ? 2 * PN_PI : lidar.fov;
+    cast.fan = gaps ? (pn_fan){lidar.beams, -fov / 2, fov / gaps} : (pn_fan){1, 0, 0};
+    ponor_status status = cast_all(world, &cast, count * lidar.beams, run);
+    return status == PONOR_BAD_ARGUMENT ? diagnose_poses(poses, count) : status;
+}

@@ -1,0 +1,133 @@
+// Steps a batch of rays through a grid together. Every few steps the live rays are packed side by
+// side, so that the gathers stay full.
+#include "base/integer.h"
+#include "base/parallel.h"
+#include "base/simd_lanes.h"
+#include "ray/batch.h"
+
+enum { ROUND_BITS = 2, ROUND = 1 << ROUND_BITS, STEPS_BETWEEN_POLLS = 1 << 12 };
+
+typedef struct lanes {
+    pn_vi id, tile, cross, run_x, run_y, max_steps;
+} lanes;
+
+PN_INLINE lanes queued(const pn_ray_queue *queue, int at) {
+    return (lanes){pn_vi_load(queue->id + at),     pn_vi_load(queue->tile + at),
+                   pn_vi_load(queue->cross + at),  pn_vi_load(queue->run[0] + at),
+                   pn_vi_load(queue->run[1] + at), pn_vi_load(queue->max_steps + at)};
+}
+
+// Returns the queue's new length.
+PN_INLINE int enqueue(pn_ray_queue *queue, int length, pn_vm wanted, lanes rays) {
+    pn_vi_store_where(queue->id + length, wanted, rays.id);
+    pn_vi_store_where(queue->tile + length, wanted, rays.tile);
+    pn_vi_store_where(queue->cross + length, wanted, rays.cross);
+    pn_vi_store_where(queue->run[0] + length, wanted, rays.run_x);
+    pn_vi_store_where(queue->run[1] + length, wanted, rays.run_y);
+    pn_vi_store_where(queue->max_steps + length, wanted, rays.max_steps);
+    return length + pn_vm_count(wanted);
+}
+
+PN_INLINE pn_vm first_lanes(int count) { return pn_vi_less(pn_vi_iota(), pn_vi_set(count)); }
+
+PN_INLINE pn_vi signed_like(pn_vi sign, int32_t size) {
+    return pn_vi_select(pn_vi_less(sign, pn_vi_set(0)), pn_vi_set(-size), pn_vi_set(size));
+}
+
+// In units of the direction, no less than the time at which the ray leaves [0, side).
+PN_INLINE pn_vf time_to_leave(pn_vi start, pn_vi run, int32_t side) {
+    pn_vi room = pn_vi_select(pn_vi_less(run, pn_vi_set(0)), pn_vi_add(start, pn_vi_set(1)),
+                              pn_vi_sub(pn_vi_set(side), start));
+    return pn_vf_div(pn_vf_from_int(pn_vi_max(room, pn_vi_set(1))), pn_vf_from_int(pn_vi_abs(run)));
+}
+
+// An upper bound, so the stepping loop needs no test for the grid's edges.
+PN_INLINE pn_vi step_bound(ponor_grid grid, pn_vi x, pn_vi y, lanes rays, float max_distance) {
+    pn_vf run_x = pn_vf_from_int(pn_vi_abs(rays.run_x));
+    pn_vf run_y = pn_vf_from_int(pn_vi_abs(rays.run_y));
+    pn_vf length = pn_vf_sqrt(pn_vf_add(pn_vf_mul(run_x, run_x), pn_vf_mul(run_y, run_y)));
+    pn_vf time = pn_vf_min(time_to_leave(x, rays.run_x, grid.width),
+                           time_to_leave(y, rays.run_y, grid.height));
+    time = pn_vf_min(time, pn_vf_div(pn_vf_set(max_distance), length));
+    pn_vf steps = pn_vf_mul(pn_vf_mul(time, pn_vf_add(run_x, run_y)), pn_vf_set(1.0001F));
+    return pn_vi_add(pn_vf_truncate(steps), pn_vi_set(2));
+}
+
+static int fill_queue(ponor_grid grid, pn_ray_batch *batch, int count, float max_distance) {
+    int length = 0;
+    for (int i = 0; i < count; i += PN_LANES) {
+        pn_vi x = pn_vi_load(batch->start[0] + i);
+        pn_vi y = pn_vi_load(batch->start[1] + i);
+        pn_vm inside = pn_vm_and(pn_vi_less_unsigned(x, pn_vi_set(grid.width)),
+                                 pn_vi_less_unsigned(y, pn_vi_set(grid.height)));
+        lanes rays = {.id = pn_vi_add(pn_vi_iota(), pn_vi_set(i)),
+                      .tile = pn_vi_add(pn_vi_mul(y, pn_vi_set(grid.width)), x),
+                      .cross = pn_vi_load(batch->cross + i),
+                      .run_x = pn_vi_load(batch->run[0] + i),
+                      .run_y = pn_vi_load(batch->run[1] + i)};
+        rays.max_steps = step_bound(grid, x, y, rays, max_distance);
+        pn_vi_store(batch->steps + i,
+                    pn_vi_select(inside, pn_vi_set(PN_RAY_MISSED), pn_vi_set(PN_RAY_UNTRACED)));
+        length = enqueue(&batch->queue, length, pn_vm_and(inside, first_lanes(count - i)), rays);
+    }
+    return length;
+}
+
+// A gather reads four bytes, so the last three tiles are read from an earlier address. An index
+// outside the grid gives any answer.
+PN_INLINE pn_vm is_open(const uint8_t *tiles, int32_t last_address, pn_vi tile) {
+    pn_vi address = pn_vi_min(pn_vi_max(tile, pn_vi_set(0)), pn_vi_set(last_address));
+    pn_vi shift = pn_vi_and(pn_vi_shl(pn_vi_sub(tile, address), 3), pn_vi_set(24));
+    pn_vi byte = pn_vi_shl_each(pn_vi_set(0xff), shift);
+    return pn_vi_equal(pn_vi_and(pn_vi_gather_bytes(tiles, address), byte), pn_vi_set(0));
+}
+
+// Looks at the next ROUND tiles of each queued ray. Returns the queue's new length.
+static int march_round(ponor_grid grid, pn_ray_batch *batch, int length, int32_t steps_before) {
+    pn_ray_queue *queue = &batch->queue;
+    int32_t last_address = grid.width * grid.height - 4;
+    int kept = 0;
+    int arrived = 0;
+    for (int i = 0; i < length; i += PN_LANES) {
+        lanes rays = queued(queue, i);
+        pn_vi step_x = signed_like(rays.run_x, 1);
+        pn_vi step_y = signed_like(rays.run_y, grid.width);
+        pn_vi gain_x = pn_vi_abs(rays.run_y);
+        pn_vi gain_y = pn_vi_sub(pn_vi_set(0), pn_vi_abs(rays.run_x));
+        pn_vi arrival = pn_vi_shl(rays.id, ROUND_BITS);
+        pn_vm present = first_lanes(length - i);
+        pn_vm live = present;
+        PN_UNROLL
+        for (int step = 0; step < ROUND; step++) {
+            live = pn_vm_and(live, is_open(grid.tiles, last_address, rays.tile));
+            arrival = pn_vi_select(live, pn_vi_add(arrival, pn_vi_set(1)), arrival);
+            pn_vm in_x = pn_vi_less(rays.cross, pn_vi_set(0));
+            rays.tile = pn_vi_add(rays.tile, pn_vi_select(in_x, step_x, step_y));
+            rays.cross = pn_vi_add(rays.cross, pn_vi_select(in_x, gain_x, gain_y));
+        }
+        pn_vm stopped = pn_vm_and_not(present, live);
+        pn_vi_store_where(queue->arrivals + arrived, stopped, arrival);
+        arrived += pn_vm_count(stopped);
+        pn_vm spent = pn_vi_less(rays.max_steps, pn_vi_set(steps_before + ROUND));
+        kept = enqueue(queue, kept, pn_vm_and_not(live, spent), rays);
+    }
+    for (int i = 0; i < arrived; i++) {
+        int32_t arrival = queue->arrivals[i];
+        batch->steps[arrival >> ROUND_BITS] = steps_before + (arrival & (ROUND - 1));
+    }
+    return kept;
+}
+
+bool PN_THIS_ISA(pn_march)(pn_reader *reader, pn_ray_batch *batch, int count, double max_distance) {
+    ponor_grid grid = reader->world.grid;
+    int length = fill_queue(grid, batch, count, (float)PN_MIN(max_distance, 2.0 * PONOR_MAX_SIDE));
+    bool untraced = length < count;
+    for (int32_t steps = 0; length > 0; steps += ROUND) {
+        length = march_round(grid, batch, length, steps);
+        if ((steps + ROUND) % STEPS_BETWEEN_POLLS == 0 && pn_cancelled(&reader->run)) {
+            reader->status = PONOR_CANCELLED;
+            break;
+        }
+    }
+    return untraced;
+}

@@ -1,0 +1,42 @@
+// Reads a grid, a window or a cave in one way: as rectangles of tiles.
+#pragma once
+
+#include "base/memory.h"
+
+/// `height` rows of `width` tiles, the first of which is tile (x, y).
+typedef struct pn_patch {
+    const uint8_t *tiles;
+    int64_t x, y;
+    int32_t width, height;
+} pn_patch;
+
+/// The tiles from `low` to `high`, both included, on each axis.
+typedef struct pn_bounds {
+    int64_t low[2], high[2];
+} pn_bounds;
+
+/// Belongs to one thread. Only the reader of a cave allocates.
+typedef struct pn_reader {
+    ponor_world world;
+    pn_bounds bounds;
+    pn_patch patch;      ///< the latest one
+    ponor_status status; ///< once this is an error, the world reads as if it had no tiles
+    ponor_run run;
+    pn_arena arena;
+    pn_patch **blocks; ///< a hash table of the parts of a cave that have been generated
+    int32_t block_count;
+} pn_reader;
+
+ponor_status pn_check_world(ponor_world world);
+pn_reader pn_reader_open(ponor_world world, const ponor_run *run);
+void pn_reader_close(pn_reader *reader);
+
+/// Makes `reader->patch` the patch that holds tile (x, y). False if the world has no such tile.
+bool pn_reader_seek(pn_reader *reader, int64_t x, int64_t y);
+
+static inline bool pn_patch_holds(const pn_patch *patch, int64_t x, int64_t y) {
+    return (uint64_t)(x - patch->x) < (uint64_t)patch->width &&
+           (uint64_t)(y - patch->y) < (uint64_t)patch->height;
+}
+
+static inline bool pn_is_grid(ponor_world world) { return !world.cave && !world.window; }
