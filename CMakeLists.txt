@@ -20,7 +20,7 @@ add_subdirectory(csrc)
 
 if(SKBUILD)
   include(cmake/binding.cmake)
-  set(parts geometry noise mesh ray dungeon analysis batch)
+  set(parts cave geometry noise mesh ray dungeon analysis batch)
   list(TRANSFORM parts REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/csrc/include/ponor/\\1.h")
   ponor_add_binding(ponor _core
     HEADERS ${PROJECT_SOURCE_DIR}/csrc/include/ponor.h ${parts}

@@ -28,6 +28,7 @@ PONOR_API ponor_status ponor_automaton(ponor_grid grid, ponor_rule rule, int32_t
 
 #define PONOR_CAVE_CHUNK 32
 #define PONOR_CAVE_MAX_STEPS 256
+#define PONOR_CAVE_MAX_LEVEL_TILES 268435456
 
 typedef struct ponor_cave_def {
     uint64_t seed;

@@ -1,0 +1,130 @@
+"""The automaton and the infinite cave."""
+
+import math
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+import ponor
+from ponor_bench.case import Case, Trial
+
+CAVE_RULE = "B5678/S45678"
+
+
+def _side(full: int, scale: float) -> int:
+    return max(64, round(full * math.sqrt(scale) / 32) * 32)
+
+
+def _automaton(rule: str, steps: int, scale: float) -> Trial:
+    from ponor_bench.cave_baseline import CaveLoop
+
+    side = _side(4096, scale)
+    grid = (np.random.default_rng(1).random((side, side)) < 0.48).view(np.uint8)
+    out = np.empty_like(grid)
+    loop = CaveLoop(side, side)
+    loop.start[:] = grid
+
+    def agree(ours: Any, peer: Any) -> bool:
+        if rule == CAVE_RULE:
+            return np.array_equal(ours, peer)
+        # The baseline has only the cave rule, so the other is checked on a corner, in NumPy.
+        corner = _plain_steps(grid[: steps + 32, : steps + 32], rule, steps)
+        return np.array_equal(ours[:32, :32], corner[:32, :32])
+
+    return Trial(
+        ours=lambda threads: ponor.automaton(grid, rule, steps, threads=threads, out=out),
+        peer=lambda: loop.run(steps),
+        agree=agree,
+        items=side * side * steps,
+    )
+
+
+def _plain_steps(cells: Any, rule: str, steps: int) -> Any:
+    table = np.array([[str(n) in part for n in range(9)] for part in rule.split("/")], np.uint8)
+    for _ in range(steps):
+        blocks = np.lib.stride_tricks.sliding_window_view(
+            np.pad(cells, 1, constant_values=1), (3, 3)
+        )
+        cells = table[cells, blocks.sum(axis=(2, 3)) - cells]
+    return cells
+
+
+def _natural_region(scale: float) -> Trial:
+    from ponor_bench.cave_baseline import CaveLoop
+
+    side = _side(4096, scale)
+    cave = ponor.Cave(seed=1, connect=False)
+    out = np.empty((side, side), np.uint8)
+    loop = CaveLoop(side, side)
+    numbers = np.empty((side, side), np.float32)
+    generator = np.random.default_rng(1)
+
+    def peer() -> Any:
+        generator.random(dtype=np.float32, out=numbers)
+        np.less(numbers, np.float32(cave.fill), out=loop.start.view(np.bool_))
+        return loop.run(cave.steps)
+
+    def agree(ours: Any, _: Any) -> bool:
+        # The two draw different random numbers, so the baseline is given our fill to smooth.
+        loop.start[:] = cave.replace(steps=0).region(0, 0, side, side)
+        inner = np.s_[cave.steps : -cave.steps, cave.steps : -cave.steps]
+        return np.array_equal(ours[inner], loop.run(cave.steps)[inner])
+
+    return Trial(
+        ours=lambda threads: cave.region(0, 0, side, side, threads=threads, out=out),
+        peer=peer,
+        agree=agree,
+        items=side * side,
+    )
+
+
+def _joined_region(scale: float) -> Trial:
+    from scipy import ndimage
+
+    side = _side(2048, scale)
+    cave = ponor.Cave(seed=1)
+    out = np.empty((side, side), np.uint8)
+    open_tiles = cave.region(0, 0, side, side) == 0
+    labels = np.empty((side, side), np.int32)
+    return Trial(
+        ours=lambda threads: cave.region(0, 0, side, side, threads=threads, out=out),
+        peer=lambda: ndimage.label(open_tiles, output=labels),
+        agree=lambda ours, regions: regions == 1 and np.array_equal(ours, labels == 0),
+        items=side * side,
+    )
+
+
+CASES = [
+    *(
+        Case(
+            name=f"automaton-{name}",
+            title=f"automaton, 4096², {rule}, {steps} steps",
+            baseline="Numba loop for the cave rule",
+            unit="cells",
+            target=target,
+            prepare=partial(_automaton, rule, steps),
+        )
+        for name, rule, steps, target in [
+            ("cave", CAVE_RULE, 100, 13),
+            ("any-rule", "B3678/S34678", 100, 6),
+            ("short", CAVE_RULE, 5, 4),
+        ]
+    ),
+    Case(
+        name="cave-natural",
+        title="Cave(connect=False).region, 4096²",
+        baseline="NumPy random fill, then 5 Numba steps",
+        unit="tiles",
+        target=20,
+        prepare=_natural_region,
+    ),
+    Case(
+        name="cave-joined",
+        title="Cave(connect=True).region, 2048²",
+        baseline="scipy.ndimage.label of the result",
+        unit="tiles",
+        target=1,
+        prepare=_joined_region,
+    ),
+]

@@ -1,0 +1,16 @@
+#include "base/bit_grid.h"
+#include "base/bit_row.h"
+
+void PN_THIS_ISA(pn_pack_rows)(pn_bit_grid bits, const uint8_t *tiles, int64_t pitch, int32_t width,
+                               int32_t height) {
+    for (int32_t y = 0; y < height; y++) {
+        pn_pack_row(pn_bit_row(bits, y), tiles + y * pitch, width);
+    }
+}
+
+void PN_THIS_ISA(pn_unpack_rows)(uint8_t *tiles, int64_t pitch, pn_bit_grid bits, int32_t first,
+                                 int32_t width, int32_t height) {
+    for (int32_t y = 0; y < height; y++) {
+        pn_unpack_row(tiles + y * pitch, pn_bit_row(bits, y), first, width);
+    }
+}

@@ -1,0 +1,52 @@
+// Each row of the world has a SplitMix64 stream, and each word of 64 cells has 32 of its outputs:
+// output p holds bit p, from the top, of those cells' random numbers. Comparing from the top
+// settles half of the remaining cells at every bit, so about ten outputs are ever computed.
+#include "cave/fill.h"
+#include "base/hash.h"
+#include "base/simd.h"
+
+enum { BITS = 32, BITS_PER_LOOK = 4, FIRST_LOOK = 8 };
+
+PN_INLINE pn_vw mix(pn_vw word) {
+    word = pn_vw_mul(pn_vw_xor(word, pn_vw_shr(word, 30)), pn_vw_set(PN_SPLITMIX_FIRST));
+    word = pn_vw_mul(pn_vw_xor(word, pn_vw_shr(word, 27)), pn_vw_set(PN_SPLITMIX_SECOND));
+    return pn_vw_xor(word, pn_vw_shr(word, 31));
+}
+
+PN_INLINE pn_vw below(pn_vw state, const uint64_t *threshold_bits, int bits) {
+    pn_vw walls = pn_vw_set(0);
+    pn_vw tied = pn_vw_set(UINT64_MAX);
+    // Looking only every few bits keeps the branch predictable.
+    for (int bit = 0; bit < bits && (bit < FIRST_LOOK || pn_vw_any(tied)); bit += BITS_PER_LOOK) {
+        PN_UNROLL
+        for (int i = 0; i < BITS_PER_LOOK; i++) {
+            state = pn_vw_add(state, pn_vw_set(PN_SPLITMIX_GAMMA));
+            pn_vw limit = pn_vw_set(threshold_bits[bit + i]);
+            pn_vw settled = pn_vw_and(tied, pn_vw_xor(mix(state), limit));
+            walls = pn_vw_or(walls, pn_vw_and(settled, limit));
+            tied = pn_vw_xor(tied, settled);
+        }
+    }
+    return walls;
+}
+
+void PN_THIS_ISA(pn_fill_rows)(uint64_t key, uint64_t threshold, int64_t first_word, int64_t y,
+                               int32_t words, int32_t rows, pn_bit_grid to) {
+    uint64_t threshold_bits[BITS];
+    for (int bit = 0; bit < BITS; bit++) {
+        threshold_bits[bit] = 0 - (threshold >> (BITS - 1 - bit) & 1);
+    }
+    // Past the threshold's last set bit, no tied cell can still fall below it.
+    int bits = BITS - pn_lowest_bit(threshold | (uint64_t)1 << BITS);
+    pn_vw all_walls = pn_vw_set(0 - (threshold >> BITS));
+    const uint64_t per_word = BITS * PN_SPLITMIX_GAMMA;
+    pn_vw lanes = pn_vw_mul(pn_vw_iota(), pn_vw_set(per_word));
+    for (int32_t row = 0; row < rows; row++) {
+        uint64_t stream = pn_hash(key, (uint64_t)(y + row));
+        for (int32_t word = 0; word < words; word += PN_WORDS) {
+            uint64_t state = stream + (uint64_t)(first_word + word) * per_word;
+            pn_vw walls = below(pn_vw_add(pn_vw_set(state), lanes), threshold_bits, bits);
+            pn_vw_store(pn_bit_row(to, row) + word, pn_vw_or(walls, all_walls));
+        }
+    }
+}

@@ -1,0 +1,46 @@
+"""How grids and Levels are drawn."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ponor.base.arrays import as_grid
+from ponor.base.level import Level
+from ponor.base.plotting import GREEN, OPEN, RED, WALL, draw
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def draw_grid(grid: Any, ax: Axes, origin: tuple[int, int] = (0, 0)) -> None:
+    """Tile (x, y) covers [x, x + 1) by [y, y + 1), with y downward."""
+    from matplotlib.colors import LinearSegmentedColormap
+
+    walls = as_grid(grid, "grid") != 0
+    (x, y), (height, width) = origin, walls.shape
+    shades = LinearSegmentedColormap.from_list("tiles", [OPEN, WALL])
+    ax.imshow(walls, cmap=shades, vmin=0, vmax=1, extent=(x, x + width, y + height, y))
+
+
+@draw.register(np.ndarray)
+@draw.register(list)
+def _draw_array(values: NDArray[Any], ax: Axes, **options: Any) -> None:
+    array = np.asarray(values)
+    if array.ndim == 2 and array.dtype.kind == "f" and np.any(array != np.rint(array)):
+        image = ax.imshow(array, extent=(0, array.shape[1], array.shape[0], 0), **options)
+        ax.figure.colorbar(image, ax=ax)
+    else:
+        draw_grid(array, ax, **options)
+
+
+@draw.register(Level)
+def _draw_level(level: Level, ax: Axes, markers: bool = True) -> None:
+    draw_grid(level, ax)
+    ends = (("start", level.start, "o", GREEN, 8), ("goal", level.goal, "*", RED, 13))
+    for label, tile, marker, colour, size in ends:
+        if markers and tile is not None:
+            x, y = tile[0] + 0.5, tile[1] + 0.5
+            ax.plot(x, y, marker, color=colour, ms=size, mec="white", label=label, zorder=5)

@@ -1,0 +1,138 @@
+"""The infinite cave."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ponor.base.arrays import Grid, output
+from ponor.base.checks import MAX_SIDE, WORLD_LIMIT, cell_count, flag, integer, items, real, span
+from ponor.base.level import Level
+from ponor.base.native import call, ffi, lib, writable
+from ponor.base.plotting import draw
+from ponor.base.recipe import Recipe, setting
+from ponor.cave.automata import CAVE_RULE, canonical_rule, rule_masks
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+CHUNK: int = lib.PONOR_CAVE_CHUNK
+
+
+def level_size(width: Any, height: Any) -> tuple[int, int]:
+    """The size of a cave level, checked against the limits."""
+    size = integer(width, "width", 3, MAX_SIDE), integer(height, "height", 3, MAX_SIDE)
+    if size[0] * size[1] > lib.PONOR_CAVE_MAX_LEVEL_TILES:
+        raise ValueError(
+            f"a level of {width} x {height} is too large; the limit is "
+            f"{lib.PONOR_CAVE_MAX_LEVEL_TILES:,} tiles"
+        )
+    return size
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cave(Recipe):
+    """An endless 2D cave: a random fill, smoothed by a cellular automaton.
+
+    `fill` is the chance that a tile starts as wall, and `rule` runs for `steps` generations (see
+    `automaton`). With `connect`, tunnels are dug until every open tile can reach every other.
+
+    >>> cave = ponor.Cave(seed=42)
+    >>> np.array_equal(cave.chunk(-1, 0), cave.region(-40, 0, 40, 32)[:, 8:])
+    True
+    """
+
+    fill: float = setting(
+        0.48, "The chance that a tile starts as wall.", real, 0, 1, usual=(0.3, 0.7)
+    )
+    rule: str = setting(CAVE_RULE, "The automaton's B/S rule.", canonical_rule)
+    steps: int = setting(
+        5, "Generations of the rule.", integer, 0, lib.PONOR_CAVE_MAX_STEPS, usual=(0, 20)
+    )
+    connect: bool = setting(True, "Dig until every open tile can reach every other.", flag)
+
+    @cached_property
+    def _definition(self) -> Any:
+        fields = self.to_dict() | {"rule": rule_masks(self.rule)}
+        return ffi.new("ponor_cave_def *", fields)
+
+    def chunk(
+        self, cx: int, cy: int, *, threads: int | None = None, out: Grid | None = None
+    ) -> Grid:
+        """The (32, 32) tiles from (32 * cx, 32 * cy) on. Tile x lies in chunk x // 32.
+
+        >>> ponor.Cave().chunk(2**30, -7).shape
+        (32, 32)
+        """
+        limit = WORLD_LIMIT // CHUNK
+        x = integer(cx, "cx", -limit, limit - 1) * CHUNK
+        y = integer(cy, "cy", -limit, limit - 1) * CHUNK
+        return self.region(x, y, CHUNK, CHUNK, threads=threads, out=out)
+
+    def region(
+        self,
+        x: int,
+        y: int,
+        width: int,
+        height: int,
+        *,
+        threads: int | None = None,
+        out: Grid | None = None,
+    ) -> Grid:
+        """The tiles of any rectangle, as uint8 of shape (height, width) with 1 for wall.
+
+        A rectangle of whole chunks is connected in itself. Any other may cut a passage off from
+        the rest; use `level` for a finite map.
+
+        >>> ponor.Cave().region(-100, 10**9, 200, 50).shape
+        (50, 200)
+        """
+        x, width = span(x, width, "x", "width")
+        y, height = span(y, height, "y", "height")
+        cell_count((width, height), "the region")
+        tiles = output(out, (height, width), np.uint8)
+        area = (x, y, width, height)
+        call(lib.ponor_cave_region, self._definition, area, writable(tiles), threads=threads)
+        return tiles
+
+    def level(self, width: int, height: int, *, threads: int | None = None) -> Level:
+        """A walled map with a start and a goal that lie far apart.
+
+        With `connect` it has one open region; without, both ends lie in its largest. Raises
+        `GenerationError` if the map has no two open tiles to use.
+
+        >>> ponor.Cave(seed=1).level(80, 50).tiles.shape
+        (50, 80)
+        """
+        width, height = level_size(width, height)
+        tiles = np.empty((height, width), np.uint8)
+        info = ffi.new("ponor_cave_level_info *")
+
+        def explain(status: int) -> str | None:
+            return no_room(self, width, height) if status == lib.PONOR_INFEASIBLE else None
+
+        call(
+            lib.ponor_cave_level,
+            *(self._definition, width, height, writable(tiles), info),
+            threads=threads,
+            explain=explain,
+        )
+        return Level(tiles, (info.start.x, info.start.y), (info.goal.x, info.goal.y), self)
+
+
+def no_room(cave: Cave, width: int, height: int) -> str:
+    """Why a level could not be made."""
+    return (
+        f"seed {cave.seed} at fill {cave.fill} leaves no two connected open tiles for a start and "
+        f"a goal in {width} x {height}; lower the fill or enlarge the level"
+    )
+
+
+@draw.register(Cave)
+def _draw_cave(
+    cave: Cave, ax: Axes, origin: tuple[int, int] = (0, 0), size: tuple[int, int] = (256, 256)
+) -> None:
+    draw(cave.region(*items(origin, "origin", 2), *items(size, "size", 2)), ax, origin=origin)
