@@ -1,0 +1,121 @@
+// Noise on a grid: blocks that are evaluated sample by sample, and the copy to the caller's array.
+#include "base/integer.h"
+#include "voxel/noise.h"
+#include "voxel/noise_sample.h"
+
+PN_INLINE void tabulate_shares(pn_axis_shares *shares, pn_noise_field field, int rank,
+                               const pn_noise_box *box) {
+    for (int axis = 0; axis < rank; axis++) {
+        double start = (double)box->origin[axis];
+        int padded = (int)pn_round_up(box->size[axis], PN_LANES);
+        for (int i = 0; i < padded; i++) {
+            pn_lattice_share share = pn_share_of(&field, rank, start + i);
+            shares->cells[axis][0][i] = (uint32_t)(share.common >> 32);
+            shares->fractions[axis][0][i] = (uint32_t)share.common;
+            shares->cells[axis][1][i] = (uint32_t)((share.common + share.own) >> 32);
+            shares->fractions[axis][1][i] = (uint32_t)(share.common + share.own);
+        }
+    }
+}
+
+void PN_THIS_ISA(pn_open_noise_block)(pn_noise_block *block, const pn_noise_field *field,
+                                      const pn_noise_box *box) {
+    block->field = *field;
+    if (pn_is_scattered(field)) {
+        PN_THIS_ISA(pn_open_scattered_block)(block, field, box);
+    } else if (field->rank == 2) {
+        tabulate_shares(&block->shares, *field, 2, box);
+    } else {
+        tabulate_shares(&block->shares, *field, 3, box);
+    }
+}
+
+/// What sample `index` along `axis` adds to lattice coordinate `target`.
+PN_INLINE uint64_t share_at(const pn_axis_shares *shares, int axis, int index, int target) {
+    return (uint64_t)shares->cells[axis][axis == target][index] << 32 |
+           shares->fractions[axis][axis == target][index];
+}
+
+PN_INLINE pn_coordinate coordinate_at(const pn_axis_shares *shares, const pn_panel *panel, int rank,
+                                      int row, int layer, int target) {
+    int axis = panel->lane_axis;
+    uint64_t rest = share_at(shares, 1 - axis, panel->row + row, target);
+    if (rank == 3) {
+        rest += share_at(shares, 2, panel->layer + layer, target);
+    }
+    pn_vi cells = pn_vi_load(shares->cells[axis][axis == target] + panel->lane);
+    pn_vi fractions = pn_vi_load(shares->fractions[axis][axis == target] + panel->lane);
+    pn_vi fraction = pn_vi_add(fractions, pn_vi_set((int32_t)(uint32_t)rest));
+    pn_vi cell = pn_vi_add(cells, pn_vi_set((int32_t)(uint32_t)(rest >> 32)));
+    pn_vm carry = pn_vi_less_unsigned(fraction, fractions);
+    return (pn_coordinate){pn_vi_select(carry, pn_vi_add(cell, pn_vi_set(1)), cell), fraction};
+}
+
+PN_INLINE void sample_panel(const pn_noise_block *block, pn_panel panel, int rank, float *values) {
+    const pn_noise_field field = block->field;
+    for (int layer = 0; layer < panel.layers; layer++) {
+        for (int row = 0; row < panel.rows; row++) {
+            pn_coordinate at[3];
+            PN_UNROLL
+            for (int axis = 0; axis < rank; axis++) {
+                at[axis] = coordinate_at(&block->shares, &panel, rank, row, layer, axis);
+            }
+            pn_vf_store(values + pn_panel_index(row, layer),
+                        rank == 2 ? pn_sample_2d(&field, at) : pn_sample_3d(&field, at));
+        }
+    }
+}
+
+void PN_THIS_ISA(pn_noise_panel)(const pn_noise_block *block, const pn_panel *panel,
+                                 float *values) {
+    if (pn_is_scattered(&block->field)) {
+        PN_THIS_ISA(pn_scattered_panel)(block, panel, values);
+    } else if (block->field.rank == 2) {
+        sample_panel(block, *panel, 2, values);
+    } else {
+        sample_panel(block, *panel, 3, values);
+    }
+}
+
+static void copy_panel(pn_panel panel, int lanes, const float *from, float *to,
+                       const int64_t strides[3]) {
+    int64_t lane_stride = strides[panel.lane_axis];
+    int64_t row_stride = strides[1 - panel.lane_axis];
+    for (int layer = 0; layer < panel.layers; layer++) {
+        float *target = to + panel.lane * lane_stride + (panel.layer + layer) * strides[2];
+        if (lanes == PN_LANES && lane_stride == 1) {
+            for (int row = 0; row < panel.rows; row++) {
+                pn_vf_store(target + row * row_stride,
+                            pn_vf_load(from + pn_panel_index(row, layer)));
+            }
+            continue;
+        }
+        for (int lane = 0; lane < lanes; lane++) {
+            for (int row = 0; row < panel.rows; row++) {
+                target[lane * lane_stride + row * row_stride] =
+                    from[pn_panel_index(row, layer) + lane];
+            }
+        }
+    }
+}
+
+/// Lanes follow x, unless the box is so narrow that y would need under half as many vectors.
+static int best_lane_axis(const int size[3]) {
+    return 2 * pn_ceil_div(size[1], PN_LANES) * size[0] < pn_ceil_div(size[0], PN_LANES) * size[1];
+}
+
+void PN_THIS_ISA(pn_fill_noise_box)(const pn_noise_field *field, const pn_noise_box *box,
+                                    float *values, const int64_t strides[3],
+                                    pn_grid_scratch *scratch) {
+    PN_THIS_ISA(pn_open_noise_block)(&scratch->block, field, box);
+    int axis = best_lane_axis(box->size);
+    pn_panel panel = {.lane_axis = axis, .rows = box->size[1 - axis]};
+    for (; panel.layer < box->size[2]; panel.layer += PN_PANEL_LAYERS) {
+        panel.layers = PN_MIN(PN_PANEL_LAYERS, box->size[2] - panel.layer);
+        for (panel.lane = 0; panel.lane < box->size[axis]; panel.lane += PN_LANES) {
+            PN_THIS_ISA(pn_noise_panel)(&scratch->block, &panel, scratch->panel.values);
+            int lanes = PN_MIN(PN_LANES, box->size[axis] - panel.lane);
+            copy_panel(panel, lanes, scratch->panel.values, values, strides);
+        }
+    }
+}
