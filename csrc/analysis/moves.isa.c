@@ -1,0 +1,115 @@
+// Breadth-first search that advances whole words of tiles at once.
+#include "analysis/metrics.h"
+#include "analysis/poll.h"
+#include "base/simd.h"
+
+/// Up to this size, sweeping every word beats keeping track of the few at the front.
+enum { MOST_SWEPT_WORDS = 24 * PN_WORDS };
+
+/// Writes `reached` grown by one move to `next`, and says whether that added a tile.
+PN_INLINE bool grow(const pn_plane *plane, const uint64_t *reached, uint64_t *next) {
+    const uint64_t *open = plane->open;
+    int64_t stride = plane->stride;
+    pn_vw added = pn_vw_set(0);
+    for (int64_t i = 0, end = plane->words; i < end; i += PN_WORDS) {
+        pn_vw here = pn_vw_load(reached + i);
+        pn_vw near = pn_vw_or(pn_vw_or(here, pn_vw_shl(here, 1)), pn_vw_shr(here, 1));
+        if (stride > 1) {
+            near = pn_vw_or(near, pn_vw_shr(pn_vw_load(reached + i - 1), 63));
+            near = pn_vw_or(near, pn_vw_shl(pn_vw_load(reached + i + 1), 63));
+        }
+        near = pn_vw_or(near, pn_vw_load(reached + i - stride));
+        near = pn_vw_or(near, pn_vw_load(reached + i + stride));
+        near = pn_vw_and(near, pn_vw_load(open + i));
+        pn_vw_store(next + i, near);
+        added = pn_vw_or(added, pn_vw_xor(near, here));
+    }
+    return pn_vw_any(added);
+}
+
+static int32_t sweep_all(const pn_plane *plane, int64_t to, uint64_t *reached, uint64_t *next) {
+    int32_t moves = 0;
+    for (; !pn_bit_at(reached, to); moves++) {
+        if (!grow(plane, reached, next)) {
+            return -1;
+        }
+        uint64_t *spare = reached;
+        reached = next;
+        next = spare;
+    }
+    return moves;
+}
+
+/// The tiles first reached by some number of moves, and a list of the words that hold them.
+typedef struct front {
+    uint64_t *tiles;
+    int32_t *words;
+    int64_t count;
+} front;
+
+PN_INLINE void spread(const uint64_t *open, uint64_t *reached, front *next, int64_t word,
+                      uint64_t tiles) {
+    uint64_t fresh = tiles & open[word] & ~reached[word];
+    uint64_t waiting = next->tiles[word];
+    reached[word] |= fresh;
+    next->tiles[word] = waiting | fresh;
+    next->words[next->count] = (int32_t)word;
+    next->count += (fresh != 0) & (waiting == 0);
+}
+
+PN_INLINE front advance(const pn_plane *plane, uint64_t *reached, front now, front next) {
+    const uint64_t *open = plane->open;
+    int64_t stride = plane->stride;
+    next.count = 0;
+    for (int64_t i = 0; i < now.count; i++) {
+        int64_t word = now.words[i];
+        uint64_t tiles = now.tiles[word];
+        now.tiles[word] = 0;
+        spread(open, reached, &next, word - stride, tiles);
+        spread(open, reached, &next, word, tiles << 1 | tiles >> 1);
+        spread(open, reached, &next, word + stride, tiles);
+        if (PN_UNLIKELY(tiles << 63 | tiles >> 63)) {
+            spread(open, reached, &next, word - 1, tiles << 63);
+            spread(open, reached, &next, word + 1, tiles >> 63);
+        }
+    }
+    return next;
+}
+
+static ponor_status follow_front(const pn_plane *plane, int64_t to, uint64_t *reached, front now,
+                                 front spare, int32_t *moves, const ponor_run *run) {
+    int64_t unpolled = 0;
+    for (*moves = 0; now.count && !pn_bit_at(reached, to); ++*moves) {
+        front next = advance(plane, reached, now, spare);
+        spare = now;
+        now = next;
+        if (pn_poll_after(run, &unpolled, now.count)) {
+            return PONOR_CANCELLED;
+        }
+    }
+    *moves = now.count ? *moves : -1;
+    return PONOR_OK;
+}
+
+ponor_status PN_THIS_ISA(pn_count_moves)(const pn_plane *plane, int64_t from, int64_t to,
+                                         int32_t *moves, pn_arena *arena, const ponor_run *run) {
+    uint64_t *reached = pn_take_blank_plane(plane, arena);
+    uint64_t *next = pn_take_blank_plane(plane, arena);
+    if (!reached || !next) {
+        return PONOR_OUT_OF_MEMORY;
+    }
+    reached[from >> 6] = (uint64_t)1 << (from & 63);
+    if (plane->words <= MOST_SWEPT_WORDS) {
+        *moves = sweep_all(plane, to, reached, next);
+        return PONOR_OK;
+    }
+    uint64_t *first = pn_take_blank_plane(plane, arena);
+    int32_t *lists = PN_TAKE(arena, int32_t, 2 * (plane->words + 1));
+    if (!first || !lists) {
+        return PONOR_OUT_OF_MEMORY;
+    }
+    first[from >> 6] = reached[from >> 6];
+    lists[0] = (int32_t)(from >> 6);
+    return follow_front(plane, to, reached, (front){first, lists, 1},
+                        (front){next, lists + plane->words + 1, 0}, moves, run);
+}
