@@ -1,1 +1,3 @@
-__all__: list[str] = []
+from ponor.voxel.meshes import Mesh, Triangles, mesh
+
+__all__ = ["Mesh", "Triangles", "mesh"]

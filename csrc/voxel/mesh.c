@@ -1,0 +1,220 @@
+// Meshes a volume block by block, in an order that does not depend on the threads.
+#include "voxel/mesh.h"
+
+#include "base/integer.h"
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "base/status.h"
+
+#include <string.h>
+
+_Static_assert(sizeof(ponor_quad) == 8, "the kernel writes a quad as two 32-bit words");
+
+enum {
+    WORDS_A_TASK = 1 << 13,
+    WORDS_A_WORKER = 1 << 13, ///< fewer do not repay a thread
+    SLOTS_A_WORKER = 16,
+    MOST_SLOTS = 256
+};
+
+/// Holds a block's quads until the blocks before it are done and their place is known.
+typedef struct slot {
+    ponor_quad *quads;
+    int64_t count;
+    ponor_quad *place;
+} slot;
+
+typedef struct job {
+    const pn_block_mesher *mesher;
+    const pn_bit_volume *volume;
+    ponor_mesh_def def;
+    volatile int64_t solids, changes;
+    int64_t blocks[3], block_count;
+    void **scratch; ///< for each worker
+    ponor_quad *quads;
+    int64_t count;
+    slot *slots;
+    int64_t first_block; ///< of the wave in progress
+} job;
+
+ponor_mesh_def ponor_default_mesh(void) { return (ponor_mesh_def){.occlusion = true}; }
+
+static int workers_for(int64_t word_count, const ponor_run *run) {
+    return pn_workers(run, word_count / WORDS_A_WORKER);
+}
+
+static ponor_status take_census(void *context, int64_t index, int worker) {
+    (void)worker;
+    job *work = context;
+    int64_t first = index * WORDS_A_TASK;
+    int64_t end = PN_MIN(first + WORDS_A_TASK, work->volume->word_count);
+    pn_bit_census census = work->mesher->census(work->volume, first, end);
+    pn_atomic_add(&work->solids, census.solids);
+    pn_atomic_add(&work->changes, census.changes);
+    return PONOR_OK;
+}
+
+/// A face is a change along some axis, or lies on one of the volume's six sides.
+static int64_t face_bound(const job *work) {
+    const int32_t *size = work->volume->size;
+    int64_t bound = work->changes;
+    for (int axis = 0; axis < 3; axis++) {
+        int64_t area = (int64_t)size[(axis + 1) % 3] * size[(axis + 2) % 3];
+        bound += 2 * PN_MIN(area, work->solids);
+    }
+    return bound;
+}
+
+static int64_t mesh_block(const job *work, int64_t index, int worker, ponor_quad *quads) {
+    int32_t first[3];
+    for (int axis = 0; axis < 3; axis++) {
+        first[axis] = (int32_t)(index % work->blocks[axis]) * PN_BLOCK_SIDE;
+        index /= work->blocks[axis];
+    }
+    return work->mesher->mesh(work->volume, first, work->def, work->scratch[worker], quads);
+}
+
+static ponor_status append_block(void *context, int64_t index, int worker) {
+    job *work = context;
+    work->count += mesh_block(work, index, worker, work->quads + work->count);
+    return PONOR_OK;
+}
+
+static ponor_status refill_slot(void *context, int64_t index, int worker) {
+    job *work = context;
+    slot *held = &work->slots[index];
+    memcpy(held->place, held->quads, (size_t)held->count * sizeof(ponor_quad));
+    int64_t block = work->first_block + index;
+    held->count = block < work->block_count ? mesh_block(work, block, worker, held->quads) : 0;
+    return PONOR_OK;
+}
+
+/// Each wave meshes a block into every slot, after moving what the last wave left to its place.
+static ponor_status mesh_in_waves(job *work, int workers, pn_arena *arena, const ponor_run *run) {
+    int64_t slots = PN_MIN(PN_MIN(workers * SLOTS_A_WORKER, MOST_SLOTS), work->block_count);
+    work->slots = PN_TAKE(arena, slot, slots);
+    for (int64_t i = 0; i < slots && !arena->failed; i++) {
+        ponor_quad *quads = PN_TAKE(arena, ponor_quad, PN_BLOCK_MAX_QUADS + PN_QUAD_SLACK);
+        work->slots[i] = (slot){quads, 0, work->quads};
+    }
+    if (arena->failed) {
+        return PONOR_OUT_OF_MEMORY;
+    }
+    for (; work->first_block < work->block_count + slots; work->first_block += slots) {
+        PN_TRY(pn_parallel_for(run, workers, slots, refill_slot, work));
+        for (int64_t i = 0; i < slots; i++) {
+            work->slots[i].place = work->quads + work->count;
+            work->count += work->slots[i].count;
+        }
+    }
+    return PONOR_OK;
+}
+
+static ponor_status mesh_blocks(job *work, pn_arena *kept, pn_arena *arena, const ponor_run *run) {
+    int workers = workers_for(work->volume->word_count, run);
+    int64_t tasks = pn_ceil_div(work->volume->word_count, WORDS_A_TASK);
+    PN_TRY(pn_parallel_for(run, workers, tasks, take_census, work));
+
+    int64_t bound = face_bound(work);
+    work->quads = PN_TAKE(kept, ponor_quad, bound + PN_QUAD_SLACK);
+    work->scratch = PN_TAKE(arena, void *, workers);
+    for (int i = 0; i < workers && !arena->failed; i++) {
+        work->scratch[i] = pn_arena_take_zeroed(arena, 1, work->mesher->scratch_bytes);
+    }
+    if (kept->failed || arena->failed) {
+        return PONOR_OUT_OF_MEMORY;
+    }
+    PN_TRY(workers > 1 ? mesh_in_waves(work, workers, arena, run)
+                       : pn_parallel_for(run, 1, work->block_count, append_block, work));
+
+    if (work->count < bound / 8) { // too much spare room to keep
+        ponor_quad *fitted = PN_TAKE(kept, ponor_quad, work->count);
+        if (!fitted) {
+            return PONOR_OUT_OF_MEMORY;
+        }
+        memcpy(fitted, work->quads, (size_t)work->count * sizeof(ponor_quad));
+        pn_arena_drop(kept, work->quads);
+        work->quads = fitted;
+    }
+    return PONOR_OK;
+}
+
+ponor_status pn_mesh_bits(const pn_bit_volume *volume, ponor_mesh_def def, ponor_mesh *mesh,
+                          const ponor_run *run) {
+    job work = {.mesher = PN_BEST_ISA(pn_mesher), .volume = volume, .def = def, .block_count = 1};
+    for (int axis = 0; axis < 3; axis++) {
+        work.blocks[axis] = pn_ceil_div(volume->size[axis], PN_BLOCK_SIDE);
+        work.block_count *= work.blocks[axis];
+    }
+    pn_arena kept = pn_arena_open(run);
+    pn_arena arena = pn_arena_open(run);
+    pn_arena *owner = PN_TAKE(&kept, pn_arena, 1);
+    ponor_status status = owner ? mesh_blocks(&work, &kept, &arena, run) : PONOR_OUT_OF_MEMORY;
+    pn_arena_close(&arena);
+    if (status != PONOR_OK) {
+        pn_arena_close(&kept);
+        return status;
+    }
+    *owner = kept;
+    const int32_t *size = volume->size;
+    *mesh = (ponor_mesh){work.quads, work.count, size[0], size[1], size[2], owner};
+    return PONOR_OK;
+}
+
+void ponor_mesh_free(ponor_mesh *mesh) {
+    if (!mesh) {
+        return;
+    }
+    if (mesh->memory) {
+        pn_arena owner = *(pn_arena *)mesh->memory;
+        pn_arena_close(&owner);
+    }
+    *mesh = (ponor_mesh){0};
+}
+
+typedef struct packing {
+    const uint8_t *voxels;
+    int64_t cells;
+    uint64_t *words;
+} packing;
+
+static ponor_status pack_voxels(void *context, int64_t index, int worker) {
+    (void)worker;
+    const packing *work = context;
+    int64_t first = index * WORDS_A_TASK * 64;
+    int64_t count = PN_MIN(work->cells - first, WORDS_A_TASK * 64);
+    PN_BEST_ISA(pn_mesher)->pack(work->words + first / 64, work->voxels + first, count);
+    return PONOR_OK;
+}
+
+static ponor_status pack_and_mesh(ponor_volume volume, ponor_mesh_def def, ponor_mesh *mesh,
+                                  pn_arena *arena, const ponor_run *run) {
+    int64_t area = (int64_t)volume.width * volume.height;
+    int64_t word_count = pn_ceil_div(area * volume.depth, 64);
+    uint64_t *padded = PN_TAKE(arena, uint64_t, word_count + 2);
+    if (!padded) {
+        return PONOR_OUT_OF_MEMORY;
+    }
+    padded[0] = padded[word_count + 1] = 0;
+    packing work = {volume.voxels, area * volume.depth, padded + 1};
+    int64_t tasks = pn_ceil_div(word_count, WORDS_A_TASK);
+    PN_TRY(pn_parallel_for(run, workers_for(word_count, run), tasks, pack_voxels, &work));
+    pn_bit_volume bits = {.words = work.words,
+                          .word_count = word_count,
+                          .size = {volume.width, volume.height, volume.depth},
+                          .stride = {1, volume.width, area}};
+    return pn_mesh_bits(&bits, def, mesh, run);
+}
+
+ponor_status ponor_mesh_volume(ponor_volume volume, const ponor_mesh_def *def, ponor_mesh *mesh,
+                               const ponor_run *run) {
+    if (!def || !mesh) {
+        return PONOR_BAD_ARGUMENT;
+    }
+    *mesh = (ponor_mesh){0};
+    PN_TRY(pn_check_cells(volume.voxels, volume.width, volume.height, volume.depth));
+    pn_arena arena = pn_arena_open(run);
+    ponor_status status = pack_and_mesh(volume, *def, mesh, &arena, run);
+    pn_arena_close(&arena);
+    return status;
+}

@@ -1,0 +1,183 @@
+"""Meshes of voxels: packed quads, and triangles on demand."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ponor.base.arrays import Grid, as_grid
+from ponor.base.checks import cell_count, choice, flag, integer
+from ponor.base.native import call, ffi, lib, readable, writable
+
+Method = Literal["culled", "greedy"]
+
+_QUAD = np.dtype(
+    [("cell", "<u4"), ("size_u", "u1"), ("size_v", "u1"), ("side", "u1"), ("occlusion", "u1")]
+)
+_DEFINITIONS = {
+    method: [ffi.new("ponor_mesh_def *", (method == "greedy", shaded)) for shaded in (False, True)]
+    for method in ("culled", "greedy")
+}
+_MESH_POINTER = ffi.typeof("ponor_mesh *")
+_WALL_HEIGHT = 3
+
+
+class Triangles(NamedTuple):
+    """A mesh as arrays for other tools.
+
+    `vertices` and unit `normals` are float32 of shape (n, 3), and `occlusion` is float32 of shape
+    (n,), from 0 in the open to 1 in a nook. `faces` is int32 of shape (m, 3).
+
+    >>> ponor.mesh([[[1]]]).triangles(weld=False).vertices.shape
+    (24, 3)
+    """
+
+    vertices: NDArray[np.float32]
+    faces: NDArray[np.int32]
+    normals: NDArray[np.float32]
+    occlusion: NDArray[np.float32]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Mesh:
+    """The exposed faces of a box of voxels.
+
+    `quads` is a structured array of 8 bytes a quad, ready for upload, with the fields `cell`,
+    `size_u`, `size_v`, `side` and `occlusion`. `size` is the box's (width, height, depth), and
+    `origin` the world position of its first corner.
+
+    >>> cube = ponor.mesh([[[1]]])
+    >>> cube.quads.nbytes, cube.vertices.shape, cube.faces.shape
+    (48, (8, 3), (12, 3))
+    """
+
+    quads: NDArray[np.void]
+    size: tuple[int, int, int]
+    origin: tuple[int, int, int]
+    method: Method
+
+    @property
+    def vertices(self) -> NDArray[np.float32]:
+        """Shape (n, 3): (x, y, z) in voxels from `origin`."""
+        return self._triangles.vertices
+
+    @property
+    def faces(self) -> NDArray[np.int32]:
+        """Shape (2 * len(quads), 3): triangles, counter-clockwise seen from the open side."""
+        return self._triangles.faces
+
+    @cached_property
+    def _triangles(self) -> Triangles:
+        return self.triangles()
+
+    def triangles(self, *, weld: bool | None = None, threads: int | None = None) -> Triangles:
+        """Vertices, faces, normals and occlusion. Quad i gives faces 2i and 2i + 1.
+
+        A culled mesh is welded by default: faces share vertices, so a closed one is watertight,
+        and normals and occlusion are averages. Otherwise quad i has vertices 4i to 4i + 3 to
+        itself, with its exact shading. A greedy mesh has T-junctions and cannot be welded.
+
+        >>> len(ponor.mesh([[[1, 1]]]).triangles().vertices)
+        12
+        """
+        weld = self.method == "culled" if weld is None else flag(weld, "weld")
+        if weld and self.method != "culled":
+            raise ValueError(f"weld=True needs a mesh with method='culled', not {self.method!r}")
+        count = integer(len(self.quads), "the number of quads", 0, lib.PONOR_MAX_TRIANGULATED_QUADS)
+        quads = readable(np.ascontiguousarray(self.quads, _QUAD), "ponor_quad")
+        vertices, normals = (np.empty((4 * count, 3), np.float32) for _ in range(2))
+        occlusion = np.empty(4 * count, np.float32)
+        faces = np.empty((2 * count, 3), np.int32)
+        out = ffi.new("ponor_triangles *", [*map(writable, (vertices, normals, occlusion, faces))])
+        source = ffi.new(_MESH_POINTER, (quads, count, *self.size))
+        call(lib.ponor_mesh_triangles, source, weld, out, threads=threads)
+        for array in vertices, normals, occlusion:
+            array.resize((out.vertex_count, *array.shape[1:]), refcheck=False)
+        return Triangles(vertices, faces, normals, occlusion)
+
+    def __repr__(self) -> str:
+        return (
+            f"Mesh({len(self.quads):,} {self.method} quads, size={self.size}, origin={self.origin})"
+        )
+
+    def _content(self) -> tuple[Any, ...]:
+        return self.quads, np.array([self.size, self.origin], np.int64)
+
+
+def mesh_definition(method: Method, occlusion: bool) -> Any:
+    """The `ponor_mesh_def` for these arguments."""
+    return choice(method, "method", _DEFINITIONS)[flag(occlusion, "occlusion")]
+
+
+def quads_of(native: Any, keeper: Any) -> NDArray[np.void]:
+    """A view of a `ponor_mesh`'s quads, which calls `keeper(pointer)` when it is collected."""
+    memory = ffi.buffer(ffi.gc(native.quads, keeper), native.count * _QUAD.itemsize)
+    return np.frombuffer(memory, _QUAD)
+
+
+def build_mesh(
+    function: Any,
+    *arguments: Any,
+    origin: tuple[int, int, int],
+    method: Method,
+    occlusion: bool,
+    threads: int | None,
+) -> Mesh:
+    """Call a C function that makes a `ponor_mesh`, and take over its memory."""
+    native = ffi.new(_MESH_POINTER)
+    try:
+        call(function, *arguments, mesh_definition(method, occlusion), native, threads=threads)
+    except BaseException:
+        lib.ponor_mesh_free(native)  # an interrupt can follow a call that succeeded
+        raise
+    quads = quads_of(native, lambda _: lib.ponor_mesh_free(native))
+    return Mesh(quads, (native.width, native.height, native.depth), origin, method)
+
+
+def _raise_walls(tiles: Grid, height: int) -> Grid:
+    depth, width = tiles.shape
+    cell_count((width, height + 1, depth), f"a level with height={height}")
+    voxels = np.empty((depth, height + 1, width), np.uint8)
+    voxels[:, 0] = 1
+    voxels[:, 1:] = tiles[:, None]
+    return voxels
+
+
+def mesh(
+    voxels: ArrayLike,
+    method: Method = "culled",
+    *,
+    height: int | None = None,
+    occlusion: bool = True,
+    threads: int | None = None,
+) -> Mesh:
+    """Mesh the faces between solid and open voxels, indexed [z, y, x]. Outside is open.
+
+    "culled" gives a quad for each face. "greedy" merges faces wherever that keeps the shading;
+    with `occlusion=False` there is none, and more of them merge.
+
+    A Level or a 2D grid becomes a floor from y = -1 to 0 and walls `height` voxels tall (3 by
+    default). Its tile (x, y) lies at (x, z).
+
+    >>> ponor.mesh(np.ones((4, 3, 2)), method="greedy")
+    Mesh(6 greedy quads, size=(2, 3, 4), origin=(0, 0, 0))
+    >>> ponor.mesh(ponor.Level([[1, 0, 1]]), height=2)
+    Mesh(30 culled quads, size=(3, 3, 1), origin=(0, -1, 0))
+    """
+    grid = as_grid(voxels, "voxels", 3, 2)
+    origin = (0, 0, 0)
+    if grid.ndim == 2:
+        grid = _raise_walls(grid, _WALL_HEIGHT if height is None else integer(height, "height", 1))
+        origin = (0, -1, 0)
+    elif height is not None:
+        raise ValueError(f"height={height!r} is for a 2D grid, but voxels has shape {grid.shape}")
+    return build_mesh(
+        lib.ponor_mesh_volume,
+        (readable(grid), *grid.shape[::-1]),
+        origin=origin,
+        method=method,
+        occlusion=occlusion,
+        threads=threads,
+    )
