@@ -1,3 +1,4 @@
+#include "analysis/flood.h"
 #include "analysis/metrics.h"
 #include "base/integer.h"
 #include "base/parallel.h"
@@ -47,14 +48,14 @@ static ponor_status measure_path(survey *job, pn_arena *arena) {
     }
     int64_t from = pn_plane_bit(&job->plane, job->start->x, job->start->y);
     int64_t to = pn_plane_bit(&job->plane, job->goal->x, job->goal->y);
-    int32_t moves = -1;
+    pn_flood flood = {PN_NO_GOAL, 0};
     if (pn_bit_at(job->plane.open, from) && pn_bit_at(job->plane.open, to)) {
-        PN_TRY(PN_BEST_ISA(pn_count_moves)(&job->plane, from, to, &moves, arena, job->run));
+        PN_TRY(PN_BEST_ISA(pn_flood_plane)(&job->plane, from, to, &flood, arena, job->run));
     }
     int32_t direct = abs(job->goal->x - job->start->x) + abs(job->goal->y - job->start->y);
-    job->has_path = moves >= 0;
-    job->values[PONOR_METRIC_PATH_LENGTH] = moves;
-    job->values[PONOR_METRIC_TORTUOSITY] = direct ? moves / (double)direct : 1;
+    job->has_path = flood.end == to;
+    job->values[PONOR_METRIC_PATH_LENGTH] = flood.moves;
+    job->values[PONOR_METRIC_TORTUOSITY] = direct ? flood.moves / (double)direct : 1;
     return PONOR_OK;
 }
 

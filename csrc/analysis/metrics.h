@@ -22,11 +22,6 @@ typedef ponor_status pn_topology_kernel(const pn_plane *plane, uint32_t wanted, 
                                         pn_arena *arena, const ponor_run *run);
 PN_DECLARE_PER_ISA(pn_topology_kernel, pn_measure_topology);
 
-/// The moves between two open bits, or -1 if no path joins them.
-typedef ponor_status pn_move_counter(const pn_plane *plane, int64_t from, int64_t to,
-                                     int32_t *moves, pn_arena *arena, const ponor_run *run);
-PN_DECLARE_PER_ISA(pn_move_counter, pn_count_moves);
-
 /// Needs an open cell.
 typedef ponor_status pn_visibility_kernel(const pn_plane *plane, const pn_sight_table *table,
                                           double *visibility, pn_arena *arena);

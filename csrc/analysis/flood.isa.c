@@ -1,6 +1,7 @@
-// Breadth-first search that advances whole words of tiles at once.
-#include "analysis/metrics.h"
+#include "analysis/flood.h"
+
 #include "analysis/poll.h"
+#include "base/integer.h"
 #include "base/simd.h"
 
 /// Up to this size, sweeping every word beats keeping track of the few at the front.
@@ -27,17 +28,24 @@ PN_INLINE bool grow(const pn_plane *plane, const uint64_t *reached, uint64_t *ne
     return pn_vw_any(added);
 }
 
-static int32_t sweep_all(const pn_plane *plane, int64_t to, uint64_t *reached, uint64_t *next) {
+/// Takes turns with three planes, so that the last front can still be told from the one before.
+static pn_flood sweep_all(const pn_plane *plane, int64_t goal, uint64_t *reached, uint64_t *next,
+                          uint64_t *before) {
     int32_t moves = 0;
-    for (; !pn_bit_at(reached, to); moves++) {
+    for (; !pn_bit_at(reached, goal); moves++) {
         if (!grow(plane, reached, next)) {
-            return -1;
+            int64_t word = 0;
+            while (reached[word] == before[word]) {
+                word++;
+            }
+            return (pn_flood){word * 64 + pn_lowest_bit(reached[word] ^ before[word]), moves};
         }
-        uint64_t *spare = reached;
+        uint64_t *spare = before;
+        before = reached;
         reached = next;
         next = spare;
     }
-    return moves;
+    return (pn_flood){goal, moves};
 }
 
 /// The tiles first reached by some number of moves, and a list of the words that hold them.
@@ -57,14 +65,18 @@ PN_INLINE void spread(const uint64_t *open, uint64_t *reached, front *next, int6
     next->count += (fresh != 0) & (waiting == 0);
 }
 
-PN_INLINE front advance(const pn_plane *plane, uint64_t *reached, front now, front next) {
+/// Empties `now`, noting its first bit, and returns `next` filled.
+PN_INLINE front advance(const pn_plane *plane, uint64_t *reached, front now, front next,
+                        int64_t *first) {
     const uint64_t *open = plane->open;
     int64_t stride = plane->stride;
     next.count = 0;
+    *first = INT64_MAX;
     for (int64_t i = 0; i < now.count; i++) {
         int64_t word = now.words[i];
         uint64_t tiles = now.tiles[word];
         now.tiles[word] = 0;
+        *first = PN_MIN(*first, word * 64 + pn_lowest_bit(tiles));
         spread(open, reached, &next, word - stride, tiles);
         spread(open, reached, &next, word, tiles << 1 | tiles >> 1);
         spread(open, reached, &next, word + stride, tiles);
@@ -76,40 +88,46 @@ PN_INLINE front advance(const pn_plane *plane, uint64_t *reached, front now, fro
     return next;
 }
 
-static ponor_status follow_front(const pn_plane *plane, int64_t to, uint64_t *reached, front now,
-                                 front spare, int32_t *moves, const ponor_run *run) {
+static ponor_status follow_front(const pn_plane *plane, int64_t goal, uint64_t *reached, front now,
+                                 front spare, pn_flood *flood, const ponor_run *run) {
     int64_t unpolled = 0;
-    for (*moves = 0; now.count && !pn_bit_at(reached, to); ++*moves) {
-        front next = advance(plane, reached, now, spare);
+    int32_t moves = 0;
+    for (; !pn_bit_at(reached, goal); moves++) {
+        int64_t first = 0;
+        front next = advance(plane, reached, now, spare, &first);
+        if (next.count == 0) {
+            *flood = (pn_flood){first, moves};
+            return PONOR_OK;
+        }
         spare = now;
         now = next;
         if (pn_poll_after(run, &unpolled, now.count)) {
             return PONOR_CANCELLED;
         }
     }
-    *moves = now.count ? *moves : -1;
+    *flood = (pn_flood){goal, moves};
     return PONOR_OK;
 }
 
-ponor_status PN_THIS_ISA(pn_count_moves)(const pn_plane *plane, int64_t from, int64_t to,
-                                         int32_t *moves, pn_arena *arena, const ponor_run *run) {
+ponor_status PN_THIS_ISA(pn_flood_plane)(const pn_plane *plane, int64_t source, int64_t goal,
+                                         pn_flood *flood, pn_arena *arena, const ponor_run *run) {
     uint64_t *reached = pn_take_blank_plane(plane, arena);
+    uint64_t *now = pn_take_blank_plane(plane, arena);
     uint64_t *next = pn_take_blank_plane(plane, arena);
-    if (!reached || !next) {
+    if (!reached || !now || !next) {
         return PONOR_OUT_OF_MEMORY;
     }
-    reached[from >> 6] = (uint64_t)1 << (from & 63);
+    reached[source >> 6] = (uint64_t)1 << (source & 63);
     if (plane->words <= MOST_SWEPT_WORDS) {
-        *moves = sweep_all(plane, to, reached, next);
+        *flood = sweep_all(plane, goal, reached, next, now);
         return PONOR_OK;
     }
-    uint64_t *first = pn_take_blank_plane(plane, arena);
     int32_t *lists = PN_TAKE(arena, int32_t, 2 * (plane->words + 1));
-    if (!first || !lists) {
+    if (!lists) {
         return PONOR_OUT_OF_MEMORY;
     }
-    first[from >> 6] = reached[from >> 6];
-    lists[0] = (int32_t)(from >> 6);
-    return follow_front(plane, to, reached, (front){first, lists, 1},
-                        (front){next, lists + plane->words + 1, 0}, moves, run);
+    now[source >> 6] = reached[source >> 6];
+    lists[0] = (int32_t)(source >> 6);
+    return follow_front(plane, goal, reached, (front){now, lists, 1},
+                        (front){next, lists + plane->words + 1, 0}, flood, run);
 }
