@@ -1,28 +1,36 @@
 // Each row of the world has a SplitMix64 stream, and each word of 64 cells has 32 of its outputs:
 // output p holds bit p, from the top, of those cells' random numbers. Comparing from the top
-// settles half of the remaining cells at every bit, so about ten outputs are ever computed.
+// settles half of the remaining cells at every bit, so few outputs are ever computed.
 #include "cave/fill.h"
 #include "base/hash.h"
 #include "base/simd.h"
 
-enum { BITS = 32, BITS_PER_LOOK = 4, FIRST_LOOK = 8 };
+/// Twelve bits settle all cells of nearly every vector, which keeps the branch predictable.
+enum { BITS = 32, BITS_PER_LOOK = 12, PADDED_BITS = 36 };
 
-PN_INLINE pn_vw mix(pn_vw word) {
-    word = pn_vw_mul(pn_vw_xor(word, pn_vw_shr(word, 30)), pn_vw_set(PN_SPLITMIX_FIRST));
-    word = pn_vw_mul(pn_vw_xor(word, pn_vw_shr(word, 27)), pn_vw_set(PN_SPLITMIX_SECOND));
-    return pn_vw_xor(word, pn_vw_shr(word, 31));
+PN_INLINE pn_vw scramble(pn_vw word, int shift, uint64_t factor) {
+    return pn_vw_mul(pn_vw_xor(word, pn_vw_shr(word, shift)), pn_vw_set(factor));
 }
 
 PN_INLINE pn_vw below(pn_vw state, const uint64_t *threshold_bits, int bits) {
     pn_vw walls = pn_vw_set(0);
     pn_vw tied = pn_vw_set(UINT64_MAX);
-    // Looking only every few bits keeps the branch predictable.
-    for (int bit = 0; bit < bits && (bit < FIRST_LOOK || pn_vw_any(tied)); bit += BITS_PER_LOOK) {
+    for (int bit = 0; bit < bits && pn_vw_any(tied); bit += BITS_PER_LOOK) {
+        // SplitMix64 a stage at a time: one output is too long a chain to keep the processor busy.
+        pn_vw words[BITS_PER_LOOK];
         PN_UNROLL
         for (int i = 0; i < BITS_PER_LOOK; i++) {
             state = pn_vw_add(state, pn_vw_set(PN_SPLITMIX_GAMMA));
+            words[i] = scramble(state, 30, PN_SPLITMIX_FIRST);
+        }
+        PN_UNROLL
+        for (int i = 0; i < BITS_PER_LOOK; i++) {
+            words[i] = scramble(words[i], 27, PN_SPLITMIX_SECOND);
+        }
+        PN_UNROLL
+        for (int i = 0; i < BITS_PER_LOOK; i++) {
             pn_vw limit = pn_vw_set(threshold_bits[bit + i]);
-            pn_vw settled = pn_vw_and(tied, pn_vw_xor(mix(state), limit));
+            pn_vw settled = pn_vw_and(tied, pn_vw_parity(words[i], pn_vw_shr(words[i], 31), limit));
             walls = pn_vw_or(walls, pn_vw_and(settled, limit));
             tied = pn_vw_xor(tied, settled);
         }
@@ -32,7 +40,7 @@ PN_INLINE pn_vw below(pn_vw state, const uint64_t *threshold_bits, int bits) {
 
 void PN_THIS_ISA(pn_fill_rows)(uint64_t key, uint64_t threshold, int64_t first_word, int64_t y,
                                int32_t words, int32_t rows, pn_bit_grid to) {
-    uint64_t threshold_bits[BITS];
+    uint64_t threshold_bits[PADDED_BITS] = {0};
     for (int bit = 0; bit < BITS; bit++) {
         threshold_bits[bit] = 0 - (threshold >> (BITS - 1 - bit) & 1);
     }

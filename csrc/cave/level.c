@@ -36,9 +36,9 @@ static int32_t pick_origin(pn_draft_level *level, const int32_t *sizes, uint64_t
 }
 
 /// Replaces `tile` with the last that a breadth-first search from it reaches.
-static ponor_status walk_farthest(const pn_draft_level *level, uint8_t *closed, int32_t *queue,
-                                  int32_t *tile, const ponor_run *run) {
-    const int32_t moves[4] = {-1, -level->width, 1, level->width};
+static ponor_status walk_farthest(const pn_draft_level *level, const int32_t *restrict moves,
+                                  uint8_t *closed, int32_t *queue, int32_t *tile,
+                                  const ponor_run *run) {
     memcpy(closed, level->tiles, (size_t)level->width * (size_t)level->height);
     closed[*tile] = 1;
     queue[0] = *tile;
@@ -62,16 +62,20 @@ static ponor_status walk_farthest(const pn_draft_level *level, uint8_t *closed, 
 
 /// The tile farthest from any one is at least half the region's diameter from it; starting again
 /// from there usually gives the whole diameter.
-static ponor_status place_ends(const pn_draft_level *level, int32_t tile,
+static ponor_status place_ends(const pn_draft_level *level, int32_t tile, uint64_t random,
                                ponor_cave_level_info *info, pn_arena *arena, const ponor_run *run) {
     uint8_t *closed = PN_TAKE(arena, uint8_t, level->width * level->height);
     int32_t *queue = PN_TAKE(arena, int32_t, level->width * level->height);
     if (arena->failed) {
         return PONOR_OUT_OF_MEMORY;
     }
-    PN_TRY(walk_farthest(level, closed, queue, &tile, run));
+    // The order of the moves breaks ties, so a fixed one would favour one side of the level.
+    int32_t across = random & 1 ? 1 : -1;
+    int32_t down = random & 2 ? level->width : -level->width;
+    const int32_t moves[4] = {across, down, -across, -down};
+    PN_TRY(walk_farthest(level, moves, closed, queue, &tile, run));
     int32_t start = tile;
-    PN_TRY(walk_farthest(level, closed, queue, &tile, run));
+    PN_TRY(walk_farthest(level, moves, closed, queue, &tile, run));
     if (tile == start) {
         return PONOR_INFEASIBLE;
     }
@@ -99,12 +103,13 @@ static ponor_status finish_level(const ponor_cave_def *cave, pn_draft_level *lev
     if (!sizes) {
         return PONOR_OUT_OF_MEMORY;
     }
-    int32_t origin = pick_origin(level, sizes, pn_derive_key(cave->seed, PN_CAVE_START));
+    uint64_t random = pn_derive_key(cave->seed, PN_CAVE_START);
+    int32_t origin = pick_origin(level, sizes, random);
     if (cave->connect && level->runs.regions > 1) {
         uint64_t key = pn_derive_key(cave->seed, PN_CAVE_LEVEL_ROCK);
         PN_TRY(pn_join_level(level, key, &info->dug_tiles, run));
     }
-    return place_ends(level, origin, info, arena, run);
+    return place_ends(level, origin, random, info, arena, run);
 }
 
 ponor_status ponor_cave_level(const ponor_cave_def *cave, int32_t width, int32_t height,

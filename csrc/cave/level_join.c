@@ -95,6 +95,18 @@ static void claim_row(digger *work, const pn_draft_level *level, int32_t y) {
     }
 }
 
+/// In reading order, ties would make pockets dig upward more often than downward.
+static void shuffle_pockets(const digger *work) {
+    uint64_t random = ~work->key;
+    for (arrival *last = work->soft_tail; last - work->soft_head > 1;) {
+        uint64_t count = (uint64_t)(last - work->soft_head);
+        arrival *picked = work->soft_head + pn_random_below(&random, count);
+        arrival moved = *--last;
+        *last = *picked;
+        *picked = moved;
+    }
+}
+
 static ponor_status spread(digger *work, const pn_draft_level *level, const ponor_run *run) {
     const arrival *front = work->soft_head;
     const arrival *back = work->hard_head;
@@ -104,6 +116,7 @@ static ponor_status spread(digger *work, const pn_draft_level *level, const pono
             return PONOR_CANCELLED;
         }
     }
+    shuffle_pockets(work);
     arrival next;
     for (uint32_t visits = 1; next_arrival(work, &next); visits++) {
         if (pn_sets_find(work->groups, work->owner[next.tile]) !=
