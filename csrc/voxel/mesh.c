@@ -208,10 +208,11 @@ static ponor_status pack_and_mesh(ponor_volume volume, ponor_mesh_def def, ponor
 
 ponor_status ponor_mesh_volume(ponor_volume volume, const ponor_mesh_def *def, ponor_mesh *mesh,
                                const ponor_run *run) {
-    if (!def || !mesh) {
+    if (!mesh) {
         return PONOR_BAD_ARGUMENT;
     }
     *mesh = (ponor_mesh){0};
+    PN_TRY(def ? PONOR_OK : PONOR_BAD_ARGUMENT);
     PN_TRY(pn_check_cells(volume.voxels, volume.width, volume.height, volume.depth));
     pn_arena arena = pn_arena_open(run);
     ponor_status status = pack_and_mesh(volume, *def, mesh, &arena, run);

@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ponor.base.arrays import Grid, as_grid
-from ponor.base.checks import cell_count, choice, flag, integer
+from ponor.base.checks import cell_count, choice, flag, integer, span
 from ponor.base.native import call, ffi, lib, readable, writable
 
 Method = Literal["culled", "greedy"]
 
 _QUAD = np.dtype(
-    [("cell", "<u4"), ("size_u", "u1"), ("size_v", "u1"), ("side", "u1"), ("occlusion", "u1")]
+    [("cell", "<u4"), ("size_u", "u1"), ("size_v", "u1"), ("side", "u1"), ("occlusion", "u1")],
+    align=True,
 )
 _DEFINITIONS = {
     method: [ffi.new("ponor_mesh_def *", (method == "greedy", shaded)) for shaded in (False, True)]
@@ -86,16 +87,20 @@ class Mesh:
         if weld and self.method != "culled":
             raise ValueError(f"weld=True needs a mesh with method='culled', not {self.method!r}")
         count = integer(len(self.quads), "the number of quads", 0, lib.PONOR_MAX_TRIANGULATED_QUADS)
-        quads = readable(np.ascontiguousarray(self.quads, _QUAD), "ponor_quad")
         vertices, normals = (np.empty((4 * count, 3), np.float32) for _ in range(2))
         occlusion = np.empty(4 * count, np.float32)
         faces = np.empty((2 * count, 3), np.int32)
         out = ffi.new("ponor_triangles *", [*map(writable, (vertices, normals, occlusion, faces))])
-        source = ffi.new(_MESH_POINTER, (quads, count, *self.size))
-        call(lib.ponor_mesh_triangles, source, weld, out, threads=threads)
+        self._call(lib.ponor_mesh_triangles, weld, out, threads=threads)
         for array in vertices, normals, occlusion:
             array.resize((out.vertex_count, *array.shape[1:]), refcheck=False)
         return Triangles(vertices, faces, normals, occlusion)
+
+    def _call(self, function: Any, *arguments: Any, threads: int | None) -> None:
+        """Call a C function whose first parameter is a `ponor_mesh`."""
+        quads = readable(np.require(self.quads, _QUAD, "CA"), "ponor_quad")
+        native = ffi.new(_MESH_POINTER, (quads, len(quads), *self.size))
+        call(function, native, *arguments, threads=threads)
 
     def __repr__(self) -> str:
         return (
@@ -111,13 +116,13 @@ def mesh_definition(method: Method, occlusion: bool) -> Any:
     return choice(method, "method", _DEFINITIONS)[flag(occlusion, "occlusion")]
 
 
-def quads_of(native: Any, keeper: Any) -> NDArray[np.void]:
-    """A view of a `ponor_mesh`'s quads, which calls `keeper(pointer)` when it is collected."""
-    memory = ffi.buffer(ffi.gc(native.quads, keeper), native.count * _QUAD.itemsize)
-    return np.frombuffer(memory, _QUAD)
+def wrap_mesh(native: Any, memory: Any, origin: tuple[int, int, int], method: Method) -> Mesh:
+    """The Mesh for a `ponor_mesh` whose quads lie in the buffer `memory`."""
+    size = native.width, native.height, native.depth
+    return Mesh(np.frombuffer(memory, _QUAD, native.count), size, origin, method)
 
 
-def build_mesh(
+def _build(
     function: Any,
     *arguments: Any,
     origin: tuple[int, int, int],
@@ -132,8 +137,38 @@ def build_mesh(
     except BaseException:
         lib.ponor_mesh_free(native)  # an interrupt can follow a call that succeeded
         raise
-    quads = quads_of(native, lambda _: lib.ponor_mesh_free(native))
-    return Mesh(quads, (native.width, native.height, native.depth), origin, method)
+    owner = ffi.gc(native.quads, lambda _: lib.ponor_mesh_free(native))
+    return wrap_mesh(native, ffi.buffer(owner, native.count * _QUAD.itemsize), origin, method)
+
+
+def terrain_mesh(
+    terrain: Any,
+    x: int,
+    z: int,
+    width: int,
+    depth: int,
+    method: Method = "culled",
+    occlusion: bool = True,
+    threads: int | None = None,
+) -> Mesh:
+    """`Terrain.mesh`, for a `ponor_terrain_def`."""
+    x, width = span(x, width, "x", "width")
+    z, depth = span(z, depth, "z", "depth")
+    side, columns = lib.PONOR_MAX_MESHED_SIDE, lib.PONOR_MAX_MESHED_COLUMNS
+    if max(width, depth) > side or width * depth > columns:
+        raise ValueError(
+            f"the region is too large for one mesh: width={width} by depth={depth}; the limits are "
+            f"{side:,} on a side and {columns:,} columns. Meshes of smaller regions join seamlessly"
+        )
+    return _build(
+        lib.ponor_terrain_mesh,
+        terrain,
+        (x, z, width, depth),
+        origin=(x, 0, z),
+        method=method,
+        occlusion=occlusion,
+        threads=threads,
+    )
 
 
 def _raise_walls(tiles: Grid, height: int) -> Grid:
@@ -173,7 +208,7 @@ def mesh(
         origin = (0, -1, 0)
     elif height is not None:
         raise ValueError(f"height={height!r} is for a 2D grid, but voxels has shape {grid.shape}")
-    return build_mesh(
+    return _build(
         lib.ponor_mesh_volume,
         (readable(grid), *grid.shape[::-1]),
         origin=origin,
