@@ -1,1 +1,6 @@
-__all__: list[str] = []
+from ponor.geometry import drawing  # noqa: F401  (registers the plots)
+from ponor.geometry.point_files import read_points
+from ponor.geometry.trees import SpanningTree, euclidean_mst, mst
+from ponor.geometry.triangulation import Triangulation, delaunay
+
+__all__ = ["SpanningTree", "Triangulation", "delaunay", "euclidean_mst", "mst", "read_points"]

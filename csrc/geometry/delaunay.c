@@ -1,0 +1,157 @@
+// From a tiling to the caller's arrays, in an order that depends on the input alone.
+#include "base/parallel.h"
+#include "base/status.h"
+#include "geometry/order.h"
+#include "geometry/pairs.h"
+#include "geometry/spans.h"
+#include "geometry/tiling.h"
+
+static void reverse(int32_t *items, int32_t begin, int32_t end) {
+    for (end--; begin < end; begin++, end--) {
+        int32_t item = items[begin];
+        items[begin] = items[end];
+        items[end] = item;
+    }
+}
+
+static ponor_status write_hull(const ponor_run *run, const pn_tiling *tiling,
+                               ponor_triangulation *result) {
+    const pn_triangle *triangles = tiling->triangles;
+    int32_t *hull = result->hull, count = 0, lowest = 0;
+    uint32_t triangle = tiling->outer, far = 0;
+    while (triangles[triangle].vertices[far] != tiling->vertex_count) {
+        far++;
+    }
+    do {
+        hull[count] = tiling->sources[triangles[triangle].vertices[pn_next_corner(far)]];
+        lowest = hull[count] < hull[lowest] ? count : lowest;
+        pn_side side = triangles[triangle].across[pn_previous_corner(far)];
+        triangle = pn_triangle_of(side);
+        far = pn_previous_corner(pn_corner_of(side));
+        if (++count % PN_SPAN == 0 && pn_cancelled(run)) {
+            return PONOR_CANCELLED;
+        }
+    } while (triangle != tiling->outer);
+    // Three reversals rotate the lowest index to the front.
+    reverse(hull, 0, lowest);
+    reverse(hull, lowest, count);
+    reverse(hull, 0, count);
+    result->hull_count = count;
+    return PONOR_OK;
+}
+
+typedef struct numbering {
+    const pn_tiling *tiling;
+    ponor_triangulation *result;
+    uint64_t *keys, *entries;
+    int32_t *ranks; ///< each triangle's row in the result, or -1 for an outer one
+} numbering;
+
+PN_INLINE uint32_t lowest_corner(const uint32_t *sources) {
+    uint32_t corner = sources[1] < sources[0];
+    return corner + (sources[2] < sources[corner]) * (2 - corner);
+}
+
+/// Replaces the vertices by their sources, and makes the key that sorts outer triangles last.
+static ponor_status rename_span(void *context, int64_t begin, int64_t end) {
+    const numbering *job = context;
+    const pn_tiling tiling = *job->tiling;
+    uint64_t point_count = tiling.vertex_count + tiling.duplicate_count, *keys = job->keys;
+    for (int64_t i = begin; i < end; i++) {
+        uint32_t *corners = tiling.triangles[i].vertices;
+        bool outer = false;
+        for (int k = 0; k < 3; k++) {
+            outer |= corners[k] == tiling.vertex_count;
+            corners[k] = (uint32_t)tiling.sources[corners[k]];
+        }
+        uint32_t first = lowest_corner(corners);
+        keys[i] = outer ? point_count * point_count
+                        : corners[first] * point_count + corners[pn_next_corner(first)];
+    }
+    return PONOR_OK;
+}
+
+static ponor_status rank_span(void *context, int64_t begin, int64_t end) {
+    const numbering job = *(const numbering *)context;
+    int64_t inner = job.result->triangle_count;
+    for (int64_t i = begin; i < end; i++) {
+        pn_prefetch(&job.ranks[pn_entry_index(job.entries[PN_MIN(i + PN_LOOKAHEAD, end - 1)])]);
+        job.ranks[pn_entry_index(job.entries[i])] = i < inner ? (int32_t)i : -1;
+    }
+    return PONOR_OK;
+}
+
+static ponor_status write_span(void *context, int64_t begin, int64_t end) {
+    const numbering *job = context;
+    const int32_t *ranks = job->ranks;
+    int32_t *triangles = job->result->triangles, *neighbors = job->result->neighbors;
+    for (int64_t i = begin; i < end; i++) {
+        int64_t later = 3 * (int64_t)PN_MAX(ranks[PN_MIN(i + PN_LOOKAHEAD, end - 1)], 0);
+        pn_prefetch(triangles + later);
+        pn_prefetch((neighbors ? neighbors : triangles) + later);
+        if (ranks[i] < 0) {
+            continue;
+        }
+        const pn_triangle *triangle = &job->tiling->triangles[i];
+        int64_t row = 3 * (int64_t)ranks[i];
+        uint32_t corner = lowest_corner(triangle->vertices);
+        for (int k = 0; k < 3; k++, corner = pn_next_corner(corner)) {
+            triangles[row + k] = (int32_t)triangle->vertices[corner];
+            if (neighbors) {
+                neighbors[row + k] = ranks[pn_triangle_of(triangle->across[corner])];
+            }
+        }
+    }
+    return PONOR_OK;
+}
+
+static ponor_status write_triangles(const ponor_run *run, pn_arena *arena, const pn_tiling *tiling,
+                                    ponor_triangulation *result) {
+    uint32_t count = tiling->triangle_count;
+    numbering job = {.tiling = tiling, .result = result};
+    job.keys = PN_TAKE(arena, uint64_t, count);
+    job.entries = PN_TAKE(arena, uint64_t, count);
+    uint64_t *scratch = PN_TAKE(arena, uint64_t, count);
+    if (arena->failed) {
+        return PONOR_OUT_OF_MEMORY;
+    }
+    result->triangle_count = (int32_t)count - result->hull_count;
+    PN_TRY(pn_for_spans(run, count, rename_span, &job));
+    PN_TRY(pn_order(run, PN_KEYS, job.keys, count, job.entries, scratch));
+    job.ranks = (int32_t *)scratch;
+    PN_TRY(pn_for_spans(run, count, rank_span, &job));
+    return pn_for_spans(run, count, write_span, &job);
+}
+
+static ponor_status triangulate(const ponor_run *run, pn_arena *arena, const ponor_point *points,
+                                int32_t count, ponor_triangulation *result) {
+    pn_tiling tiling;
+    PN_TRY(pn_triangulate(run, arena, points, count, &tiling));
+    pn_arena_drop(arena, tiling.points);
+    result->duplicate_count = (int32_t)tiling.duplicate_count;
+    if (result->duplicates) {
+        PN_TRY(pn_sort_pairs(run, tiling.duplicates, tiling.duplicate_count, result->duplicates));
+    }
+    pn_arena_drop(arena, tiling.duplicates);
+    if (tiling.triangle_count > 0) {
+        PN_TRY(write_hull(run, &tiling, result));
+        return write_triangles(run, arena, &tiling, result);
+    }
+    result->triangle_count = 0;
+    result->hull_count = (int32_t)tiling.vertex_count;
+    for (int32_t i = 0; i < result->hull_count; i++) {
+        result->hull[i] = tiling.sources[i];
+    }
+    return PONOR_OK;
+}
+
+ponor_status ponor_delaunay(const ponor_point *points, int32_t count, ponor_triangulation *result,
+                            const ponor_run *run) {
+    if (!result || (count > 0 && (!result->triangles || !result->hull))) {
+        return PONOR_BAD_ARGUMENT;
+    }
+    pn_arena arena = pn_arena_open(run);
+    ponor_status status = triangulate(run, &arena, points, count, result);
+    pn_arena_close(&arena);
+    return status;
+}
