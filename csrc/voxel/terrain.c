@@ -13,8 +13,8 @@ ponor_terrain_def ponor_default_terrain(void) {
         .weights = {0.5, 0.5},
         .threshold = 0.3,
         .frequency = 0.07,
-        .base_height = 40,
-        .amplitude = 20,
+        .base_height = 42,
+        .amplitude = 22,
         .surface_frequency = 0.008,
         .octaves = 4,
     };
