@@ -10,6 +10,7 @@ const char *ponor_status_text(ponor_status status) {
     case PONOR_OUT_OF_MEMORY: return "out of memory";
     case PONOR_CANCELLED: return "cancelled";
     case PONOR_INFEASIBLE: return "the recipe cannot be met";
+    case PONOR_UNSUPPORTED: return "not supported on this platform";
     }
     return "unknown status";
 }

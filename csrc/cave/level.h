@@ -1,12 +1,13 @@
 // A walled piece of the natural cave, on its way to becoming a level.
 #pragma once
 
-#include "base/runs.h"
+#include "analysis/regions.h"
 
 typedef struct pn_draft_level {
     uint8_t *tiles; ///< with a wall all round, so a step from any open tile stays inside
     int32_t width, height;
-    pn_runs runs;    ///< of the natural open tiles
+    pn_plane plane; ///< the natural open tiles
+    pn_regions regions;
     int32_t largest; ///< the first of the largest natural regions
 } pn_draft_level;
 

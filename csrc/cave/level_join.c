@@ -82,15 +82,17 @@ static void claim_row(digger *work, const pn_draft_level *level, int32_t y) {
         owner[x] = rock;
     }
     owner[0] = owner[level->width - 1] = BORDER;
-    const pn_runs *runs = &level->runs;
-    for (int32_t i = runs->row_start[y]; i < runs->row_start[y + 1]; i++) {
-        pn_run open = runs->runs[i];
-        int32_t region = runs->region[i];
-        for (int32_t x = open.first; x < open.end; x++) {
-            owner[x] = region;
-        }
-        for (int32_t x = open.first; region != level->largest && x < open.end; x++) {
-            *work->soft_tail++ = (arrival){y * level->width + x, 0};
+    for (int32_t word = 0; word < level->plane.stride; word++) {
+        int64_t index = y * level->plane.stride + word;
+        for (uint64_t rest = level->plane.open[index]; rest;) {
+            pn_piece piece = pn_next_piece(&level->regions, index, &rest);
+            int32_t first = word * 64 + piece.first;
+            for (int32_t x = first; x < first + piece.length; x++) {
+                owner[x] = piece.region;
+            }
+            for (int32_t i = 0; piece.region != level->largest && i < piece.length; i++) {
+                *work->soft_tail++ = (arrival){y * level->width + first + i, 0};
+            }
         }
     }
 }
@@ -143,13 +145,13 @@ ponor_status pn_join_level(const pn_draft_level *level, uint64_t key, int32_t *d
     digger work = {
         .tiles = level->tiles, .moves = {-1, -level->width, 1, level->width}, .key = key};
     work.owner = PN_TAKE(&arena, int32_t, count);
-    work.groups = PN_TAKE(&arena, int32_t, level->runs.regions);
+    work.groups = PN_TAKE(&arena, int32_t, level->regions.count);
     arrival *queues = PN_TAKE(&arena, arrival, count);
     ponor_status status = PONOR_OUT_OF_MEMORY;
     if (!arena.failed) {
         work.soft_head = work.soft_tail = queues;
         work.hard_head = work.hard_tail = queues + count - 1;
-        pn_sets_reset(work.groups, level->runs.regions);
+        pn_sets_reset(work.groups, level->regions.count);
         status = spread(&work, level, run);
         *dug_tiles = work.dug_tiles;
     }

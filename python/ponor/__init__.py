@@ -1,5 +1,6 @@
 """Fast, deterministic procedural worlds: caves, voxel terrain and dungeons."""
 
+from ponor import pictures  # noqa: F401  (registers its plots)
 from ponor.analysis import *  # noqa: F403
 from ponor.base import *  # noqa: F403
 from ponor.cave import *  # noqa: F403

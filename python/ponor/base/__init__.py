@@ -1,6 +1,5 @@
 """What every part of the library shares: calls into C, checks, recipes and Levels."""
 
-from ponor.base import map_pictures  # noqa: F401  (registers its plots)
 from ponor.base.build import info, limit_isa
 from ponor.base.digests import digest
 from ponor.base.formats import load, save

@@ -14,7 +14,7 @@ _writers: dict[str, list[tuple[tuple[type, ...], Callable[..., None]]]] = {}
 
 
 def reader(*suffixes: str) -> Callable[[Function], Function]:
-    """Register `function(path, **options)` as what loads files with these suffixes."""
+    """Register `function(path)` as what loads files with these suffixes."""
 
     def register(function: Function) -> Function:
         _readers.update(dict.fromkeys(suffixes, function))
@@ -36,28 +36,60 @@ def writer(suffix: str, *kinds: type) -> Callable[[Function], Function]:
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
     """A file that takes the place of `path` once it is complete, so a failure loses nothing."""
-    draft = path.with_name(f".{secrets.token_hex(8)}.part")
+    target = path.resolve()
+    if not target.parent.is_dir():
+        raise FileNotFoundError(f"cannot write {path}: there is no folder {path.parent}")
+    if target.is_dir():
+        raise IsADirectoryError(f"cannot write {path}: it is a folder")
+    draft = target.with_name(f".{secrets.token_hex(8)}.part")
     try:
         with draft.open("xb") as file:
             yield file
-        draft.replace(path)
+            if target.exists():
+                # The old content must not go before the new is on the disk.
+                file.flush()
+                os.fsync(file.fileno())
+                draft.chmod(target.stat().st_mode)
+        draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
 
 
 def save(thing: Any, path: str | os.PathLike[str], **options: Any) -> None:
-    """Write `thing` in the format that the suffix of `path` names."""
+    """Write `thing` in the format that the suffix of `path` names, in any letter case.
+
+    The file appears whole or not at all. docs/files.md lists the formats and their options.
+
+    >>> ponor.save(ponor.Cave(seed=7).level(40, 30), "cave.png", scale=4)
+    """
     path = Path(path)
-    for kinds, write in _writers.get(path.suffix.lower(), []):
-        if isinstance(thing, kinds):
-            write(thing, path, **options)
-            return
-    raise ValueError(f"cannot save a {type(thing).__name__} as {path.name!r}")
+    writers = {
+        suffix: write
+        for suffix, choices in sorted(_writers.items())
+        for kinds, write in choices
+        if isinstance(thing, kinds)
+    }
+    name = type(thing).__name__
+    if not writers:
+        raise TypeError(f"no file format holds a {name}")
+    if path.suffix.lower() not in writers:
+        raise ValueError(f"cannot save a {name} as {path.name!r}: use {', '.join(writers)}")
+    writers[path.suffix.lower()](thing, path, **options)
 
 
-def load(path: str | os.PathLike[str], **options: Any) -> Any:
-    """Read a file in the format that its suffix names."""
+def load(path: str | os.PathLike[str]) -> Any:
+    """Read a recipe, a Level, a batch, scenarios or an array, going by the suffix of `path`.
+
+    A file that is not valid raises `ValueError` with its name and the cause.
+
+    >>> ponor.save(ponor.Cave(seed=7), "cave.toml")
+    >>> ponor.load("cave.toml").seed
+    7
+    """
     path = Path(path)
     if path.suffix.lower() not in _readers:
-        raise ValueError(f"cannot load {path.name!r}: use one of {', '.join(sorted(_readers))}")
-    return _readers[path.suffix.lower()](path, **options)
+        raise ValueError(f"cannot load {path.name!r}: use {', '.join(sorted(_readers))}")
+    try:
+        return _readers[path.suffix.lower()](path)
+    except (ValueError, TypeError, RecursionError) as error:
+        raise ValueError(f"{path}: {error}") from error

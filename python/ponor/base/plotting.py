@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 # The colours that all pictures share. The accents are Okabe and Ito's, safe for colour-blind eyes.
 WALL = "#23262e"
 OPEN = "#f1ece0"
+UNKNOWN = "#9a9ca3"
 GREEN = "#009e73"
 RED = "#d55e00"
 BLUE = "#0072b2"

@@ -1,1 +1,6 @@
-__all__: list[str] = []
+"""File formats. Importing a module registers its formats with `save` and `load`."""
+
+from ponor.files import arrays, images, recipes, ros, text, tiled  # noqa: F401
+from ponor.files.movingai import Scenarios
+
+__all__ = ["Scenarios"]

@@ -1,4 +1,4 @@
-"""How grids and Levels are drawn."""
+"""How arrays and Levels are drawn."""
 
 from __future__ import annotations
 
@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ponor.base.arrays import as_grid
+from ponor.voxel.pictures import draw_volume
 from ponor.base.level import Level
-from ponor.base.plotting import GREEN, OPEN, RED, WALL, draw
+from ponor.base.plotting import GREEN, OPEN, RED, UNKNOWN, WALL, draw
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -29,7 +30,9 @@ def draw_grid(grid: Any, ax: Axes, origin: tuple[int, int] = (0, 0)) -> None:
 @draw.register(list)
 def _draw_array(values: NDArray[Any], ax: Axes, **options: Any) -> None:
     array = np.asarray(values)
-    if array.ndim == 2 and array.dtype.kind == "f" and np.any(array != np.rint(array)):
+    if array.ndim == 3:
+        draw_volume(array, ax, **options)
+    elif array.ndim == 2 and array.dtype.kind == "f" and np.any(array != np.rint(array)):
         image = ax.imshow(array, extent=(0, array.shape[1], array.shape[0], 0), **options)
         ax.figure.colorbar(image, ax=ax)
     else:
@@ -38,7 +41,12 @@ def _draw_array(values: NDArray[Any], ax: Axes, **options: Any) -> None:
 
 @draw.register(Level)
 def _draw_level(level: Level, ax: Axes, markers: bool = True) -> None:
+    from matplotlib.colors import ListedColormap
+
     draw_grid(level, ax)
+    if level.unknown is not None:
+        unknown = np.ma.masked_equal(level.unknown, False)
+        ax.imshow(unknown, cmap=ListedColormap([UNKNOWN]), extent=ax.images[-1].get_extent())
     ends = (("start", level.start, "o", GREEN, 8), ("goal", level.goal, "*", RED, 13))
     for label, tile, marker, colour, size in ends:
         if markers and tile is not None:

@@ -1,0 +1,111 @@
+"""NumPy's formats: .npy for a bare array, and .npz for a Level or a batch with all it holds."""
+
+import math
+import tokenize
+import zipfile
+import zlib
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+from numpy.lib import format as npy
+from numpy.typing import NDArray
+
+from ponor.base.formats import reader, replacing, writer
+from ponor.base.level import Level
+from ponor.files.common import MAPS, as_level
+from ponor.files.header import format_header, level_header, parse_header
+from ponor.harness.batch import Levels
+
+_HEADER = "ponor"
+_SOURCE = "source."
+_BEST_DEFLATE_RATIO = 1032
+
+
+def _read_array(file: IO[bytes], size: int) -> NDArray[Any]:
+    """Checks the header's claim against the file's size before anything is allocated."""
+    first_version = npy.read_magic(file) == (1, 0)
+    try:
+        read_header = npy.read_array_header_1_0 if first_version else npy.read_array_header_2_0
+        shape, _, dtype = read_header(file)
+    except (tokenize.TokenError, SyntaxError) as error:
+        raise ValueError(f"its array header is damaged: {error}") from error
+    if dtype.hasobject:
+        raise ValueError("it holds pickled objects, which Ponor never loads")
+    claimed = math.prod(max(side, 1) for side in shape) * max(dtype.itemsize, 1)
+    if claimed > (size - file.tell() if all(shape) else 2**62):
+        raise ValueError(f"it is truncated: shape {shape} needs more than its {size:,} bytes")
+    file.seek(0)
+    array: NDArray[Any] = npy.read_array(file, allow_pickle=False)
+    return array
+
+
+def _bare(array: NDArray[Any]) -> Level | NDArray[Any]:
+    is_map = array.ndim == 2 and array.dtype.kind in "biuf" and np.all(array == (array != 0))
+    return Level(array) if is_map else array
+
+
+@writer(".npy", *MAPS, Levels)
+def _save_npy(thing: Any, path: Path) -> None:
+    with replacing(path) as file:
+        np.save(file, np.asarray(getattr(thing, "level", thing)), allow_pickle=False)
+
+
+@reader(".npy")
+def _load_npy(path: Path) -> Level | NDArray[Any]:
+    with path.open("rb") as file:
+        return _bare(_read_array(file, path.stat().st_size))
+
+
+def _members(thing: Any) -> dict[str, Any]:
+    if isinstance(thing, Levels):
+        return thing._arrays() | {_HEADER: format_header(thing.recipe)}
+    if isinstance(thing, np.ndarray | list):
+        return {"tiles": thing}
+    level = as_level(thing)
+    arrays = {"tiles": level.tiles, "unknown": level.unknown}
+    arrays |= {_SOURCE + key: item for key, item in level.source.items()}
+    members = {name: array for name, array in arrays.items() if isinstance(array, np.ndarray)}
+    return {**members, _HEADER: level_header(level)}
+
+
+@writer(".npz", *MAPS, Levels)
+def _save_npz(thing: Any, path: Path) -> None:
+    # NumPy's own writer has no compression level, and its default is ten times as slow on maps.
+    with (
+        replacing(path) as file,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
+        for name, array in _members(thing).items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.save(member, array, allow_pickle=False)
+
+
+def _read_members(path: Path) -> dict[str, NDArray[Any]]:
+    arrays = {}
+    with path.open("rb") as file:
+        try:
+            with zipfile.ZipFile(file) as archive:
+                for entry in archive.infolist():
+                    size = min(entry.file_size, path.stat().st_size * _BEST_DEFLATE_RATIO)
+                    with archive.open(entry) as member:
+                        arrays[entry.filename.removesuffix(".npy")] = _read_array(member, size)
+        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError) as error:
+            raise ValueError(f"it is truncated or not an .npz archive ({error})") from error
+    return arrays
+
+
+@reader(".npz")
+def _load_npz(path: Path) -> Level | Levels | NDArray[Any]:
+    arrays = _read_members(path)
+    if _HEADER not in arrays:
+        if len(arrays) != 1:
+            raise ValueError(f"it holds the arrays {list(arrays)}; save the map as the only one")
+        return _bare(*arrays.values())
+    fields = parse_header(str(arrays.pop(_HEADER)))
+    if "seeds" in arrays:
+        return Levels(**arrays, **fields)
+    source = dict(fields.pop("source", {}))
+    for name in [name for name in arrays if name.startswith(_SOURCE)]:
+        source[name.removeprefix(_SOURCE)] = arrays.pop(name)
+    return Level(**(fields | arrays), source=source)

@@ -1,0 +1,51 @@
+"""Recipes as TOML, and as the header that other formats embed."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from ponor.base.checks import choice, integer
+from ponor.base.formats import reader, writer
+from ponor.base.recipe import Recipe
+from ponor.files.common import read_text, write_text
+
+FORMAT = 1
+
+
+def check_format(version: Any) -> None:
+    if integer(version, "format", 1) > FORMAT:
+        raise ValueError(f"format {version} is newer than this Ponor reads ({FORMAT}); upgrade it")
+
+
+def _worlds() -> dict[str, type[Recipe]]:
+    return {kind.__name__.lower(): kind for kind in Recipe.__subclasses__()}
+
+
+def recipe_to_toml(recipe: Recipe) -> str:
+    import tomli_w
+
+    names = [name for name, kind in _worlds().items() if isinstance(recipe, kind)]
+    if not names:
+        raise TypeError("a bare Recipe describes no world")
+    fields = recipe.to_dict()
+    # TOML integers are signed.
+    fields["seed"] = (fields["seed"] + 2**63) % 2**64 - 2**63
+    return tomli_w.dumps({"format": FORMAT, "world": names[0], **fields})
+
+
+def recipe_from_toml(text: str) -> Recipe:
+    fields = tomllib.loads(text)
+    check_format(fields.pop("format", 1))
+    world = fields.pop("world", None)
+    kind = choice(world.lower() if isinstance(world, str) else world, "world", _worlds())
+    return kind.from_dict(fields)
+
+
+@writer(".toml", Recipe)
+def _save(recipe: Recipe, path: Path) -> None:
+    write_text(path, recipe_to_toml(recipe))
+
+
+@reader(".toml")
+def _load(path: Path) -> Recipe:
+    return recipe_from_toml(read_text(path, 2**24))

@@ -1,0 +1,107 @@
+"""Maps for the Tiled editor, in its JSON format, with a tileset picture beside them."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ponor.base.formats import replacing, writer
+from ponor.base.plotting import OPEN, UNKNOWN, WALL
+from ponor.files.common import MAPS, as_level, check_size
+from ponor.files.recipes import recipe_to_toml
+
+_SIDE = 16
+_TILES = {"floor": OPEN, "wall": WALL, "unknown": UNKNOWN}
+_PROPERTY_TYPES = {bool: "bool", int: "int", float: "float", str: "string"}
+
+Object = dict[str, Any]
+
+
+def _properties(**values: Any) -> list[Object]:
+    return [
+        {"name": name, "type": _PROPERTY_TYPES[type(value)], "value": value}
+        for name, value in values.items()
+    ]
+
+
+def _box(kind: str, name: str, x: int, y: int, width: int = 1, height: int = 1, **more: Any) -> Object:
+    place = {"x": x, "y": y, "width": width, "height": height}
+    return {
+        "name": name,
+        "type": kind,
+        **{key: int(tiles) * _SIDE for key, tiles in place.items()},
+        "rotation": 0,
+        "visible": True,
+        "properties": _properties(**more),
+    }
+
+
+def _objects(thing: Any) -> Iterator[Object]:
+    level = as_level(thing)
+    for name, tile in ("start", level.start), ("goal", level.goal):
+        if tile is not None:
+            yield _box(name, name, *tile)
+
+
+def _tileset(image: str) -> Object:
+    return {
+        "firstgid": 1,
+        "name": "ponor",
+        "image": image,
+        "imagewidth": _SIDE * len(_TILES),
+        "imageheight": _SIDE,
+        "tilewidth": _SIDE,
+        "tileheight": _SIDE,
+        "tilecount": len(_TILES),
+        "columns": len(_TILES),
+        "margin": 0,
+        "spacing": 0,
+        "tiles": [
+            {"id": index, "type": name, "properties": _properties(solid=name != "floor")}
+            for index, name in enumerate(_TILES)
+        ],
+    }
+
+
+def _document(thing: Any, image: str) -> Object:
+    level = as_level(thing)
+    check_size(*level.size)
+    size = {"width": level.size[0], "height": level.size[1]}
+    layer = {"x": 0, "y": 0, "opacity": 1, "visible": True}
+    ids = level.tiles + 1 + (False if level.unknown is None else level.unknown)
+    objects = [{"id": index, **item} for index, item in enumerate(_objects(thing), 1)]
+    return {
+        "type": "map",
+        "version": "1.10",
+        "tiledversion": "1.10.2",
+        "orientation": "orthogonal",
+        "renderorder": "right-down",
+        "infinite": False,
+        **size,
+        "tilewidth": _SIDE,
+        "tileheight": _SIDE,
+        "nextlayerid": 3,
+        "nextobjectid": len(objects) + 1,
+        "properties": _properties(recipe=recipe_to_toml(level.recipe)) if level.recipe else [],
+        "tilesets": [_tileset(image)],
+        "layers": [
+            {"id": 1, "name": "tiles", "type": "tilelayer", **layer, **size}
+            | {"data": ids.ravel().tolist()},
+            {"id": 2, "name": "objects", "type": "objectgroup", **layer}
+            | {"draworder": "index", "objects": objects},
+        ],
+    }
+
+
+@writer(".tmj", *MAPS)
+def _save(thing: Any, path: Path) -> None:
+    from PIL import Image, ImageColor
+
+    picture = path.with_suffix(".tileset.png")
+    document = _document(thing, picture.name)
+    colours = np.array([[ImageColor.getrgb(colour) for colour in _TILES.values()]], np.uint8)
+    with replacing(path) as text, replacing(picture) as image:
+        text.write(json.dumps(document, separators=(",", ":")).encode())
+        Image.fromarray(colours.repeat(_SIDE, 0).repeat(_SIDE, 1)).save(image, "PNG")
