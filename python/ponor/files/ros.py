@@ -101,7 +101,7 @@ def _load(path: Path) -> Level:
 
 @reader(".pgm")
 def _load_picture_alone(path: Path) -> Level:
-    raise ValueError("a ROS picture has no meaning without its thresholds; load its .yaml file")
+    return _level(_pixels(read_image(path)), _STANDARD)
 
 
 def _content(level: Level) -> tuple[NDArray[np.uint8], dict[str, Any]]:
