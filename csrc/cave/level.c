@@ -43,7 +43,8 @@ static int64_t pick_origin(pn_draft_level *level, int32_t *sizes, uint64_t rando
 }
 
 static ponor_tile tile_at(const pn_plane *plane, int64_t bit) {
-    return (ponor_tile){(int32_t)(bit % (64 * plane->stride)), (int32_t)(bit / (64 * plane->stride))};
+    return (ponor_tile){(int32_t)(bit % (64 * plane->stride)),
+                        (int32_t)(bit / (64 * plane->stride))};
 }
 
 /// The tile farthest from any one is at least half the region's diameter from it; starting again
@@ -67,7 +68,8 @@ static ponor_status finish_level(const ponor_cave_def *cave, pn_draft_level *lev
                                  const ponor_run *run) {
     ponor_volume tiles = {level->tiles, level->width, level->height, 1};
     PN_TRY(PN_BEST_ISA(pn_pack_plane)(tiles, &level->plane, arena, run));
-    PN_TRY(PN_BEST_ISA(pn_find_regions)(&level->plane, PN_OPEN_REGIONS, &level->regions, arena, run));
+    PN_TRY(
+        PN_BEST_ISA(pn_find_regions)(&level->plane, PN_OPEN_REGIONS, &level->regions, arena, run));
     info->natural_regions = level->regions.count;
     if (level->regions.count == 0) {
         return PONOR_INFEASIBLE;

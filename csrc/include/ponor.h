@@ -37,7 +37,7 @@ typedef enum ponor_status {
     PONOR_OUT_OF_MEMORY, ///< the allocator returned NULL
     PONOR_CANCELLED,     ///< the run's cancel flag was set
     PONOR_INFEASIBLE,    ///< a valid recipe that cannot be met
-    PONOR_UNSUPPORTED ///< this platform or build lacks what the call needs
+    PONOR_UNSUPPORTED    ///< this platform or build lacks what the call needs
 } ponor_status;
 
 /// A short description of `status`, in static storage.

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ponor.base.arrays import as_grid
 from ponor.base.level import Level
 from ponor.base.plotting import GREEN, OPEN, RED, UNKNOWN, WALL, draw
+from ponor.voxel.pictures import draw_volume
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -29,7 +30,9 @@ def draw_grid(grid: Any, ax: Axes, origin: tuple[int, int] = (0, 0)) -> None:
 @draw.register(list)
 def _draw_array(values: NDArray[Any], ax: Axes, **options: Any) -> None:
     array = np.asarray(values)
-    if array.ndim == 2 and array.dtype.kind == "f" and np.any(array != np.rint(array)):
+    if array.ndim == 3:
+        draw_volume(array, ax, **options)
+    elif array.ndim == 2 and array.dtype.kind == "f" and np.any(array != np.rint(array)):
         image = ax.imshow(array, extent=(0, array.shape[1], array.shape[0], 0), **options)
         ax.figure.colorbar(image, ax=ax)
     else:

@@ -39,7 +39,9 @@ def png(pixels, claim=None):
     return bytes(data)
 
 
-ROS = "image: a.pgm\nresolution: 1\norigin: [0,0,0]\nnegate: 0\noccupied_thresh: .6\nfree_thresh: .2"
+ROS = (
+    "image: a.pgm\nresolution: 1\norigin: [0,0,0]\nnegate: 0\noccupied_thresh: .6\nfree_thresh: .2"
+)
 BAD_FILES = [
     ("a.toml", 'world = "cave"\nfil = 0.5', "no field 'fil'; did you mean 'fill'"),
     ("a.toml", 'format = 2\nworld = "cave"\nnew = 1', "format 2 is newer"),

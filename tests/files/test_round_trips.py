@@ -29,7 +29,9 @@ def test_every_map_format_keeps_the_tiles(tmp_path, grid, suffix, upper):
     np.testing.assert_array_equal(ponor.load(path).tiles, grid)
 
 
-@pytest.mark.parametrize(("suffix", "options"), [(".npz", {}), (".png", {}), (".png", {"scale": 3})])
+@pytest.mark.parametrize(
+    ("suffix", "options"), [(".npz", {}), (".png", {}), (".png", {"scale": 3})]
+)
 def test_a_level_comes_back_whole(tmp_path, level, suffix, options):
     unknown = np.arange(level.tiles.size).reshape(17, 31) < 5
     level = level.replace(resolution=0.05, origin=(1, -2, 0.5), unknown=unknown)
@@ -93,7 +95,8 @@ def test_text_reads_the_same_as_editors_save_it(tmp_path, level, suffix, resave)
 
 
 @pytest.mark.parametrize(
-    "text", ["###\n# #", "  ###\n  #.#", "111\n101", "1 1 1\n1 0 1", "1,1,1\n1, 0, 1", "# # #\n# . #"]
+    "text",
+    ["###\n# #", "  ###\n  #.#", "111\n101", "1 1 1\n1 0 1", "1,1,1\n1, 0, 1", "# # #\n# . #"],
 )
 def test_other_ways_to_type_a_map(tmp_path, text):
     (tmp_path / "map.txt").write_text(text)

@@ -108,7 +108,9 @@ class Level:
         """
         rows = as_reals(poses, "poses", 2, 3, limit=MAX_CELLS, single=True)
         across, up = self._turn(rows[:, 0] - self.origin[0], rows[:, 1] - self.origin[1], -1)
-        return self._poses(poses, rows, across / self.resolution, self.size[1] - up / self.resolution)
+        return self._poses(
+            poses, rows, across / self.resolution, self.size[1] - up / self.resolution
+        )
 
     def to_metres(self, poses: ArrayLike) -> NDArray[np.float64]:
         """The reverse of `to_tiles`. The middle of tile (x, y) is (x + 0.5, y + 0.5).

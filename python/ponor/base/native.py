@@ -19,7 +19,11 @@ class GenerationError(Exception):
     """A valid recipe that cannot be met. The message names the cause."""
 
 
-_EXCEPTIONS = {lib.PONOR_OUT_OF_MEMORY: MemoryError, lib.PONOR_INFEASIBLE: GenerationError, lib.PONOR_UNSUPPORTED: OSError}
+_EXCEPTIONS = {
+    lib.PONOR_OUT_OF_MEMORY: MemoryError,
+    lib.PONOR_INFEASIBLE: GenerationError,
+    lib.PONOR_UNSUPPORTED: OSError,
+}
 
 _C_ARRAYS = {
     np.dtype(name): ffi.typeof(f"{c_name}[]")

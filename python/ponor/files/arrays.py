@@ -81,7 +81,7 @@ def _save_npz(thing: Any, path: Path) -> None:
                 np.save(member, array, allow_pickle=False)
 
 
-def _read_members(path: Path) -> dict[str, NDArray[Any]]:
+def _read_members(path: Path) -> dict[str, Any]:
     arrays = {}
     with path.open("rb") as file:
         try:

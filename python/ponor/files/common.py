@@ -19,7 +19,9 @@ MAX_TILES = 2**27
 
 def check_size(width: int, height: int) -> None:
     if not 0 < width * height <= MAX_TILES:
-        raise ValueError(f"a map in this format has 1 to {MAX_TILES:,} tiles, not {width} x {height}")
+        raise ValueError(
+            f"a map in this format has 1 to {MAX_TILES:,} tiles, not {width} x {height}"
+        )
 
 
 def as_level(thing: Any) -> Level:

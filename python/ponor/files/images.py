@@ -24,7 +24,7 @@ _UNKNOWN_GREY = 96  # dark, so that any other reader takes it as wall
 
 def read_image(path: Path) -> Image:
     """A decoded picture with 8 bits a channel."""
-    from PIL import Image
+    from PIL import Image, UnidentifiedImageError
 
     with path.open("rb") as file, warnings.catch_warnings():
         warnings.simplefilter("ignore", Image.DecompressionBombWarning)
@@ -34,7 +34,7 @@ def read_image(path: Path) -> Image:
             image.load()
         except Image.DecompressionBombError as error:
             raise ValueError(f"the picture has more than {MAX_TILES:,} pixels") from error
-        except Image.UnidentifiedImageError as error:
+        except UnidentifiedImageError as error:
             raise ValueError(f"{path.name} is not a PNG, PGM, BMP, JPEG or GIF picture") from error
         except (OSError, SyntaxError) as error:
             raise ValueError(f"{path.name} is truncated or damaged ({error})") from error
@@ -80,7 +80,11 @@ def _save(thing: Any, path: Path, scale: int = 1) -> None:
 
     scale = integer(scale, "scale", 1)
     notes = PngImagePlugin.PngInfo()
-    if isinstance(thing, np.ndarray) and thing.shape[2:] in ((3,), (4,)) and thing.dtype == np.uint8:
+    if (
+        isinstance(thing, np.ndarray)
+        and thing.shape[2:] in ((3,), (4,))
+        and thing.dtype == np.uint8
+    ):
         pixels = thing
     else:
         level = as_level(thing)

@@ -92,7 +92,9 @@ class Scenarios:
         for start, goal in zip(firsts, lasts, strict=True):
             if (path := shortest_path(level, start, goal, moves=8)) is None:
                 raise ValueError(f"no path leads from {tuple(start)} to {tuple(goal)}")
-            rows.append((math.floor(path.length / 4), map_name, level.size, start, goal, path.length))
+            rows.append(
+                (math.floor(path.length / 4), map_name, level.size, start, goal, path.length)
+            )
         return cls._from_rows(rows)
 
     @classmethod
@@ -100,7 +102,12 @@ class Scenarios:
         buckets, maps, *pairs, lengths = zip(*rows, strict=True) if rows else [()] * 6
         sizes, starts, goals = (np.array(pair, np.int32).reshape(-1, 2) for pair in pairs)
         return cls(
-            np.array(buckets, np.int32), np.array(maps, str), sizes, starts, goals, np.array(lengths)
+            np.array(buckets, np.int32),
+            np.array(maps, str),
+            sizes,
+            starts,
+            goals,
+            np.array(lengths),
         )
 
     def __len__(self) -> int:

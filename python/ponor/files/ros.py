@@ -62,7 +62,9 @@ def _read_fields(path: Path) -> dict[str, Any]:
         document = yaml.load(read_text(path, 2**16), yaml.BaseLoader)
     except yaml.YAMLError as error:
         raise ValueError(f"it is not valid YAML: {' '.join(str(error).split())}") from error
-    fields = {key.lower(): item for key, item in document.items()} if isinstance(document, dict) else {}
+    fields = (
+        {key.lower(): item for key, item in document.items()} if isinstance(document, dict) else {}
+    )
     if missing := [name for name in _REQUIRED if name not in fields]:
         raise ValueError(f"it is not a ROS map: it lacks {', '.join(missing)}")
     for name in (*_REQUIRED, "mode"):

@@ -35,7 +35,9 @@ def _load(path: Path) -> Level:
         raise ValueError("it is empty")
     if all(_SEPARATED.fullmatch(row.lstrip()) for _, row in rows):
         if not any(row.strip("#SGsg ") for _, row in rows):
-            raise ValueError("its spaces could be open tiles or separators; mark open tiles with '.'")
+            raise ValueError(
+                "its spaces could be open tiles or separators; mark open tiles with '.'"
+            )
         rows = [(number, re.sub(r"[\s,;]", "", row)) for number, row in rows]
     margin = min(len(row) - len(row.lstrip()) for _, row in rows)
     rows = [(number, row[margin:]) for number, row in rows]

@@ -26,7 +26,9 @@ def _properties(**values: Any) -> list[Object]:
     ]
 
 
-def _box(kind: str, name: str, x: int, y: int, width: int = 1, height: int = 1, **more: Any) -> Object:
+def _box(
+    kind: str, name: str, x: int, y: int, width: int = 1, height: int = 1, **more: Any
+) -> Object:
     place = {"x": x, "y": y, "width": width, "height": height}
     return {
         "name": name,
