@@ -27,7 +27,7 @@ typedef struct digger {
     arrival *soft_head, *soft_tail, *hard_head, *hard_tail;
     int32_t moves[4];
     uint64_t key;
-    int32_t dug_tiles;
+    int32_t group_count, dug_tiles;
 } digger;
 
 static void dig_back(digger *work, int32_t tile) {
@@ -41,22 +41,29 @@ static void dig_back(digger *work, int32_t tile) {
 
 static void visit(digger *work, arrival from) {
     int32_t region = work->owner[from.tile];
+    uint32_t foreign = 0;
+    PN_UNROLL
+    for (int move = 0; move < 4; move++) {
+        int32_t owner = work->owner[from.tile + work->moves[move]];
+        foreign |= (uint32_t)((owner != region) & (owner != BORDER)) << move;
+    }
     // Starting with a different move at each tile keeps ties from favouring a direction.
     int first_move = (int)(pn_hash(work->key, (uint64_t)from.tile) & 3);
-    for (int turn = 0; turn < 4; turn++) {
-        int move = (first_move + turn) & 3;
+    for (foreign = foreign * 0x11 >> first_move & 15; foreign; foreign &= foreign - 1) {
+        int move = (first_move + pn_lowest_bit(foreign)) & 3;
         int32_t tile = from.tile + work->moves[move];
-        int32_t owner = work->owner[tile];
-        if (owner == UNCLAIMED) {
+        if (work->owner[tile] == UNCLAIMED) {
             work->owner[tile] = region;
             work->tiles[tile] = (uint8_t)(FIRST_MOVE + move);
-            if (pn_hash(work->key, (uint64_t)tile) >> 63) {
-                *work->soft_tail++ = (arrival){tile, from.time + 1};
-            } else {
-                *work->hard_tail-- = (arrival){tile, from.time + PN_HARD_ROCK_COST};
-            }
-        } else if (owner != region && owner != BORDER &&
-                   pn_sets_join(work->groups, owner, region)) {
+            // Writes both queues and advances one, as a branch here is a coin toss. The border
+            // never enters, so the two ends cannot meet.
+            int32_t soft = (int32_t)(pn_hash(work->key, (uint64_t)tile) >> 63);
+            *work->soft_tail = (arrival){tile, from.time + 1};
+            *work->hard_tail = (arrival){tile, from.time + PN_HARD_ROCK_COST};
+            work->soft_tail += soft;
+            work->hard_tail -= 1 - soft;
+        } else if (pn_sets_join(work->groups, work->owner[tile], region)) {
+            work->group_count--;
             dig_back(work, from.tile);
             dig_back(work, tile);
         }
@@ -76,22 +83,23 @@ static bool next_arrival(digger *work, arrival *next) {
 
 /// Marks who holds each tile of a row, and queues the tiles of its pockets.
 static void claim_row(digger *work, const pn_draft_level *level, int32_t y) {
-    int32_t *owner = work->owner + y * level->width;
+    int32_t width = level->width;
+    int32_t *restrict owner = work->owner + y * width;
+    const uint8_t *tiles = level->tiles + y * width;
     int32_t rock = y == 0 || y == level->height - 1 ? BORDER : UNCLAIMED;
-    for (int32_t x = 0; x < level->width; x++) {
-        owner[x] = rock;
+    int32_t largest = level->largest;
+    for (int32_t x = 0; x < width; x++) {
+        owner[x] = tiles[x] ? rock : largest;
     }
-    owner[0] = owner[level->width - 1] = BORDER;
+    owner[0] = owner[width - 1] = BORDER;
     for (int32_t word = 0; word < level->plane.stride; word++) {
         int64_t index = y * level->plane.stride + word;
         for (uint64_t rest = level->plane.open[index]; rest;) {
             pn_piece piece = pn_next_piece(&level->regions, index, &rest);
-            int32_t first = word * 64 + piece.first;
-            for (int32_t x = first; x < first + piece.length; x++) {
+            for (int32_t i = 0; piece.region != largest && i < piece.length; i++) {
+                int32_t x = word * 64 + piece.first + i;
                 owner[x] = piece.region;
-            }
-            for (int32_t i = 0; piece.region != level->largest && i < piece.length; i++) {
-                *work->soft_tail++ = (arrival){y * level->width + first + i, 0};
+                *work->soft_tail++ = (arrival){y * width + x, 0};
             }
         }
     }
@@ -120,7 +128,7 @@ static ponor_status spread(digger *work, const pn_draft_level *level, const pono
     }
     shuffle_pockets(work);
     arrival next;
-    for (uint32_t visits = 1; next_arrival(work, &next); visits++) {
+    for (uint32_t visits = 1; work->group_count > 1 && next_arrival(work, &next); visits++) {
         if (pn_sets_find(work->groups, work->owner[next.tile]) !=
             pn_sets_find(work->groups, level->largest)) {
             visit(work, next);
@@ -152,6 +160,7 @@ ponor_status pn_join_level(const pn_draft_level *level, uint64_t key, int32_t *d
         work.soft_head = work.soft_tail = queues;
         work.hard_head = work.hard_tail = queues + count - 1;
         pn_sets_reset(work.groups, level->regions.count);
+        work.group_count = level->regions.count;
         status = spread(&work, level, run);
         *dug_tiles = work.dug_tiles;
     }
