@@ -11,6 +11,7 @@ from ponor.base.arrays import Grid, output
 from ponor.base.checks import WORLD_LIMIT, cell_count, integer, items, positive, real, span
 from ponor.base.native import call, ffi, lib, writable
 from ponor.base.recipe import Recipe, setting
+from ponor.voxel.meshes import Mesh, Method, terrain_mesh
 
 CHUNK: int = lib.PONOR_TERRAIN_CHUNK
 HEIGHT: int = lib.PONOR_TERRAIN_HEIGHT
@@ -25,7 +26,7 @@ def _weights(value: Any, name: str) -> tuple[float, ...]:
     return tuple(real(weight, f"{name}[{i}]", -_MOST, _MOST) for i, weight in enumerate(pair))
 
 
-def checked_area(x: int, z: int, width: int, depth: int) -> tuple[int, int, int, int]:
+def _area(x: int, z: int, width: int, depth: int) -> tuple[int, int, int, int]:
     """The fields of the `ponor_rect` for an area of columns inside the world."""
     x, width = span(x, width, "x", "width")
     z, depth = span(z, depth, "z", "depth")
@@ -136,7 +137,7 @@ class Terrain(Recipe):
         >>> voxels.shape, bool(voxels[:, 0, :].all())
         ((20, 64, 30), True)
         """
-        area = _, _, width, depth = checked_area(x, z, width, depth)
+        area = _, _, width, depth = _area(x, z, width, depth)
         cell_count((width, HEIGHT, depth), "the region")
         voxels = output(out, (depth, HEIGHT, width), np.uint8)
         call(lib.ponor_terrain_region, self._definition, area, writable(voxels), threads=threads)
@@ -159,8 +160,30 @@ class Terrain(Recipe):
         >>> ponor.Terrain(base_height=20, amplitude=0).heights(0, 0, 3, 1).tolist()
         [[20, 20, 20]]
         """
-        area = _, _, width, depth = checked_area(x, z, width, depth)
+        area = _, _, width, depth = _area(x, z, width, depth)
         cell_count((width, depth), "the region")
         heights = output(out, (depth, width), np.int32)
         call(lib.ponor_terrain_heights, self._definition, area, writable(heights), threads=threads)
         return heights
+
+    def mesh(
+        self,
+        x: int,
+        z: int,
+        width: int,
+        depth: int,
+        method: Method = "culled",
+        *,
+        occlusion: bool = True,
+        threads: int | None = None,
+    ) -> Mesh:
+        """The exposed faces of the voxels from (x, 0, z) on, culled against the world beyond them.
+
+        So the meshes of neighbouring regions join without a seam, and none has an underside. For
+        a closed block, pass `region` to `ponor.mesh`, which also explains the other arguments.
+
+        >>> flat = ponor.Terrain(amplitude=0, threshold=2)
+        >>> flat.mesh(-16, 32, 16, 16)
+        Mesh(256 culled quads, size=(16, 64, 16), origin=(-16, 0, 32))
+        """
+        return terrain_mesh(self._definition, x, z, width, depth, method, occlusion, threads)

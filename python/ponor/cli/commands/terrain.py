@@ -1,0 +1,85 @@
+import dataclasses
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import ponor
+from ponor.base.formats import replacing
+from ponor.cli.recipe_options import parse_integers, with_recipe
+from ponor.voxel.meshes import Method
+
+app = typer.Typer()
+
+_MESHES = ".obj", ".ply", ".glb"
+_SUFFIXES = ".png", *_MESHES, ".toml"
+_PANEL = "Mesh"
+
+
+def _save_picture(recipe: ponor.Terrain, area: tuple[int, ...], path: Path) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(layout="constrained")
+    ponor.plot(recipe, figure.add_subplot(), origin=area[:2], size=area[2:])
+    with replacing(path) as file:
+        figure.savefig(file, format="png", dpi=200, bbox_inches="tight")
+
+
+def _mesh(recipe: ponor.Terrain, area: tuple[int, ...], method: Method, tile: bool) -> ponor.Mesh:
+    x, z, width, depth = area
+    if tile:
+        return recipe.mesh(x, z, width, depth, method)
+    block = ponor.mesh(recipe.region(x, z, width, depth), method)
+    return dataclasses.replace(block, origin=(x, 0, z))
+
+
+@app.command()
+@with_recipe(ponor.Terrain)
+def terrain(
+    recipe: ponor.Terrain,
+    out: Annotated[
+        Path,
+        typer.Option(
+            "--out", "-o", help="A .png picture, a .obj, .ply or .glb mesh, or the recipe as .toml."
+        ),
+    ] = Path("terrain.png"),
+    at: Annotated[str, typer.Option(help="The region's first column.", metavar="X,Z")] = "0,0",
+    size: Annotated[
+        str, typer.Option(help="The region's size in voxels.", metavar="WIDTHxDEPTH")
+    ] = "128x128",
+    greedy: Annotated[
+        bool,
+        typer.Option("--greedy", help="Merge faces into larger quads.", rich_help_panel=_PANEL),
+    ] = False,
+    tile: Annotated[
+        bool,
+        typer.Option(
+            "--tile",
+            help="Leave the sides and the underside open, so that neighbouring meshes join.",
+            rich_help_panel=_PANEL,
+        ),
+    ] = False,
+) -> None:
+    """Write a region of voxel terrain as a picture or as a closed mesh.
+
+    Example: ponor terrain --seed 42 --threshold 0.25 --size 96x64 --out block.glb
+    """
+    suffix = out.suffix.lower()
+    if suffix not in _SUFFIXES:
+        raise ValueError(f"--out must end in one of {', '.join(_SUFFIXES)}, not be {out.name!r}")
+    if (greedy or tile) and suffix not in _MESHES:
+        raise ValueError(f"--greedy and --tile need a mesh file, not {out.name!r}")
+    area = *parse_integers(at, "--at"), *parse_integers(size, "--size")
+    if min(area[2:]) < 1:
+        raise ValueError(f"--size must be at least 1x1, not {size}")
+    if suffix == ".toml":
+        ponor.save(recipe, out)
+        written = "the recipe"
+    elif suffix == ".png":
+        _save_picture(recipe, area, out)
+        written = f"{area[2]}x{area[3]} columns"
+    else:
+        mesh = _mesh(recipe, area, "greedy" if greedy else "culled", tile)
+        ponor.save(mesh, out)
+        written = f"{len(mesh.quads):,} quads"
+    print(f"wrote {out}: {written}")
