@@ -1,0 +1,140 @@
+// Stage 2: overlapping rooms push each other apart. This only loosens the crowd; placement then
+// settles whatever is left.
+#include <string.h>
+
+#include "dungeon/draft.h"
+
+enum {
+    STEPS_PER_SEARCH = 4, ///< steps that share one list of near pairs
+    SLACK = 3,            ///< rooms this close may meet before the next search
+    PAIRS_PER_ROOM = 8    ///< further pairs are left out
+};
+
+/// The broad phase: square cells, each with the rooms that reach into it.
+typedef struct buckets {
+    int shift;
+    int32_t columns, count;
+    int32_t *ends; ///< where each cell's rooms end in `rooms`
+    int32_t *rooms;
+} buckets;
+
+typedef struct pair_list {
+    ponor_link *pairs;
+    int32_t count, capacity;
+} pair_list;
+
+static buckets size_buckets(const pn_draft *draft) {
+    int32_t moving = 0;
+    for (int32_t i = 0; i < draft->plan.room_count; i++) {
+        moving += draft->rooms[i].fate == PONOR_ROOM_KEPT;
+    }
+    for (int shift = 2;; shift++) {
+        int32_t columns = ((draft->plan.field[PN_X] + SLACK) >> shift) + 1;
+        int32_t count = columns * (((draft->plan.field[PN_Y] + SLACK) >> shift) + 1);
+        if (count <= moving) {
+            return (buckets){.shift = shift, .columns = columns, .count = count};
+        }
+    }
+}
+
+/// Advances the end of each cell that a room reaches, and lists the room once there is a list.
+static void enter_rooms(const pn_draft *draft, buckets *grid) {
+    for (int32_t i = 0; i < draft->plan.room_count; i++) {
+        if (draft->rooms[i].fate != PONOR_ROOM_KEPT) {
+            continue;
+        }
+        pn_box box = draft->rooms[i].box;
+        int32_t right = (box.high[PN_X] + SLACK) >> grid->shift;
+        int32_t bottom = (box.high[PN_Y] + SLACK) >> grid->shift;
+        for (int32_t y = box.low[PN_Y] >> grid->shift; y <= bottom; y++) {
+            for (int32_t x = box.low[PN_X] >> grid->shift; x <= right; x++) {
+                int32_t place = grid->ends[y * grid->columns + x]++;
+                if (grid->rooms) {
+                    grid->rooms[place] = i;
+                }
+            }
+        }
+    }
+}
+
+/// A pair belongs to the one cell that holds the first corner of its overlap.
+static void pair_cell(const pn_room *rooms, const buckets *grid, int32_t cell, pair_list *list) {
+    int32_t column = cell % grid->columns, row = cell / grid->columns, count = list->count;
+    for (int32_t i = cell ? grid->ends[cell - 1] : 0, end = grid->ends[cell]; i < end; i++) {
+        pn_box a = rooms[grid->rooms[i]].box;
+        for (int32_t j = i + 1; j < end; j++) {
+            pn_box b = rooms[grid->rooms[j]].box;
+            list->pairs[count] = (ponor_link){grid->rooms[i], grid->rooms[j]};
+            count += (PN_MIN(pn_box_overlap(a, b, PN_X), pn_box_overlap(a, b, PN_Y)) >= -SLACK) &
+                     (PN_MAX(a.low[PN_X], b.low[PN_X]) >> grid->shift == column) &
+                     (PN_MAX(a.low[PN_Y], b.low[PN_Y]) >> grid->shift == row) &
+                     (count < list->capacity);
+        }
+    }
+    list->count = count;
+}
+
+static ponor_status find_near_pairs(pn_draft *draft, buckets grid, pair_list *list) {
+    memset(grid.ends, 0, (size_t)grid.count * sizeof *grid.ends);
+    enter_rooms(draft, &grid);
+    int32_t entries = 0;
+    for (int32_t cell = 0; cell < grid.count; cell++) {
+        int32_t size = grid.ends[cell];
+        grid.ends[cell] = entries;
+        entries += size;
+    }
+    grid.rooms = PN_TAKE(draft->scratch, int32_t, entries);
+    PN_TRY(pn_memory_status(draft));
+    enter_rooms(draft, &grid);
+    list->count = 0;
+    for (int32_t cell = 0; cell < grid.count; cell++) {
+        PN_TRY(pn_checkpoint(draft, cell));
+        pair_cell(draft->rooms, &grid, cell, list);
+    }
+    pn_arena_drop(draft->scratch, grid.rooms);
+    return PONOR_OK;
+}
+
+/// How far `b` must move from `a` along `axis`, the shorter way, to leave a wall between them.
+static int32_t way_out(pn_box a, pn_box b, int axis, int32_t *distance) {
+    int32_t forward = a.high[axis] + 1 - b.low[axis], back = b.high[axis] + 1 - a.low[axis];
+    *distance = PN_MAX(PN_MIN(forward, back), 0);
+    return forward <= back ? *distance : -*distance;
+}
+
+static void push(pn_box *a, pn_box *b) {
+    int32_t across, down;
+    int32_t x = way_out(*a, *b, PN_X, &across), y = way_out(*a, *b, PN_Y, &down);
+    int32_t sideways = -(across <= down);
+    x &= sideways;
+    y &= ~sideways;
+    *a = pn_box_moved(*a, -(x / 2), -(y / 2));
+    *b = pn_box_moved(*b, x - x / 2, y - y / 2);
+}
+
+ponor_status pn_push_rooms_apart(pn_draft *draft) {
+    pn_room *rooms = draft->rooms;
+    buckets grid = size_buckets(draft);
+    pair_list list = {.capacity = draft->plan.room_count * PAIRS_PER_ROOM};
+    grid.ends = PN_TAKE(draft->scratch, int32_t, grid.count);
+    list.pairs = PN_TAKE(draft->scratch, ponor_link, list.capacity + 1);
+    PN_TRY(pn_memory_status(draft));
+
+    for (int step = 0; step < PN_PUSH_STEPS; step++) {
+        if (step % STEPS_PER_SEARCH == 0) {
+            PN_TRY(find_near_pairs(draft, grid, &list));
+        }
+        for (int32_t i = 0; i < list.count; i++) {
+            push(&rooms[list.pairs[i].first].box, &rooms[list.pairs[i].second].box);
+        }
+        for (int32_t i = 0; i < draft->plan.room_count; i++) {
+            if (rooms[i].fate == PONOR_ROOM_KEPT) {
+                rooms[i].box = pn_box_clamped(rooms[i].box, draft->zones[rooms[i].zone].box);
+            }
+        }
+        pn_record_frame(draft, PN_SCALE_FRAMES + step);
+    }
+    pn_arena_drop(draft->scratch, list.pairs);
+    pn_arena_drop(draft->scratch, grid.ends);
+    return PONOR_OK;
+}

@@ -1,0 +1,169 @@
+"""The kinds of room and corridor that a dungeon is made of."""
+
+import numbers
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ponor.base.arrays import as_grid
+from ponor.base.checks import integer, items, real
+from ponor.base.level import Level
+from ponor.base.native import ffi, lib, readable
+from ponor.base.recipe import Settings, setting
+
+_USUAL_SIDES = (4, 8)
+
+
+def optional(check: Callable[..., Any]) -> Callable[..., Any]:
+    """A check that also lets None through."""
+    return lambda value, *rest: None if value is None else check(value, *rest)
+
+
+def _as_name(value: Any, name: str) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{name} must be a string, not {value!r}")
+    if not value.strip():
+        raise ValueError(f"{name} must not be blank, but is {value!r}")
+    return str(value)
+
+
+def _as_sides(value: Any, name: str) -> tuple[int, int]:
+    pair = (value, value) if isinstance(value, numbers.Real) else items(value, name, 2)
+    least, greatest = (integer(side, name, 1, lib.PONOR_MAX_ROOM_SIDE) for side in pair)
+    if least > greatest:
+        raise ValueError(f"{name} must be (least, greatest), not {value!r}")
+    return least, greatest
+
+
+def _read_rows(rows: Sequence[str], name: str) -> NDArray[np.bool_]:
+    if strange := set("".join(rows)) - set(".# "):
+        raise ValueError(f"{name} may hold '.' for floor and '#' or ' ', not {min(strange)!r}")
+    width = max(map(len, rows), default=0)
+    floor = [[mark == "." for mark in row.ljust(width)] for row in rows]
+    return np.array(floor, bool).reshape(len(rows), width)
+
+
+def _as_mask(value: Any, name: str) -> tuple[str, ...]:
+    if isinstance(value, str):
+        value = value.splitlines()
+    if isinstance(value, list | tuple) and all(isinstance(row, str) for row in value):
+        floor = _read_rows(value, name)
+    else:
+        floor = value.tiles == 0 if isinstance(value, Level) else as_grid(value, name) != 0
+    ys, xs = np.nonzero(floor)
+    if len(ys) < 2:
+        raise ValueError(f"{name} must have at least 2 floor tiles (True or '.'), not {len(ys)}")
+    floor = np.ascontiguousarray(floor[ys.min() : ys.max() + 1, xs.min() : xs.max() + 1])
+    height, width = floor.shape
+    if max(width, height) > (limit := lib.PONOR_MAX_MASK_SIDE):
+        raise ValueError(f"{name} must be at most {limit} x {limit}, not {width} x {height}")
+    if not lib.ponor_floor_mask_is_valid(readable(floor.view(np.uint8)), width, height):
+        raise ValueError(
+            f"{name} must be one connected floor (True or '.'), but it falls into parts; "
+            "tiles that meet only at a corner are not connected"
+        )
+    return tuple("".join(row) for row in np.where(floor, ".", "#"))
+
+
+@dataclass(frozen=True, kw_only=True)
+class RoomType(Settings):
+    """A kind of room: a rectangle with ranges for its sides, or a fixed floor mask.
+
+    `width` and `height` count floor tiles before rotation. Each is one number or (least, greatest),
+    both included, and (4, 8) if left out. Instead, `tiles` may give a connected mask that turns
+    with the room: a 2D array that is true on the floor, or rows of text with "." for floor and "#"
+    for wall. The finished dungeon holds from `min_count` to `max_count` of these rooms.
+
+    >>> ponor.RoomType(name="hall", width=(8, 16), height=6).height
+    (6, 6)
+    >>> ponor.RoomType(name="corner", tiles=[[True, False], [True, True]], max_count=2).tiles
+    ('.#', '..')
+    """
+
+    name: str = setting("room", "What plots and metrics call it.", _as_name)
+    width: int | tuple[int, int] | None = setting(None, "In floor tiles.", optional(_as_sides))
+    height: int | tuple[int, int] | None = setting(None, "In floor tiles.", optional(_as_sides))
+    weight: float = setting(1.0, "Its relative chance.", real, 0, lib.PONOR_MAX_WEIGHT)
+    min_count: int = setting(1, "The least in the dungeon.", integer, 0, lib.PONOR_MAX_ROOMS)
+    max_count: int | None = setting(
+        None, "The most in the dungeon.", optional(integer), 0, lib.PONOR_MAX_ROOMS
+    )
+    tiles: ArrayLike | None = setting(None, "A floor mask.", optional(_as_mask))
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.tiles is not None and (self.width or self.height):
+            raise ValueError(f"room type {self.name!r} must have tiles or sizes, not both")
+        if self.max_count is not None and self.max_count < self.min_count:
+            raise ValueError(
+                f"max_count of room type {self.name!r} must be at least its min_count of "
+                f"{self.min_count}, not {self.max_count}"
+            )
+        least_width, _, least_height, *_ = self._fields
+        if least_width * least_height < 2:
+            raise ValueError(
+                f"room type {self.name!r} must have at least 2 floor tiles, but width={self.width} "
+                f"and height={self.height} allow 1"
+            )
+
+    @cached_property
+    def _floor(self) -> NDArray[np.bool_] | None:
+        return _read_rows(self.tiles, "tiles") if isinstance(self.tiles, tuple) else None
+
+    @cached_property
+    def _fields(self) -> tuple[Any, ...]:
+        """A `ponor_room_type`. The tuple keeps its mask alive."""
+        height, width = (self.height, self.width) if self._floor is None else self._floor.shape
+        return (
+            *_as_sides(width or _USUAL_SIDES, "width"),
+            *_as_sides(height or _USUAL_SIDES, "height"),
+            self.min_count,
+            lib.PONOR_MAX_ROOMS if self.max_count is None else self.max_count,
+            self.weight,
+            ffi.NULL if self._floor is None else readable(self._floor.view(np.uint8)),
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class CorridorType(Settings):
+    """A kind of corridor, `width` tiles across. Each corridor draws its kind by `weight`.
+
+    >>> ponor.CorridorType(name="avenue", width=3, weight=0.5)
+    CorridorType(name='avenue', width=3, weight=0.5)
+    """
+
+    name: str = setting("corridor", "What files call it.", _as_name)
+    width: int = setting(1, "In tiles.", integer, 1, lib.PONOR_MAX_CORRIDOR_WIDTH)
+    weight: float = setting(1.0, "Its relative chance.", real, 0, lib.PONOR_MAX_WEIGHT)
+
+
+Kind = TypeVar("Kind", RoomType, CorridorType)
+
+
+def as_types(value: Any, name: str, kind: type[Kind]) -> tuple[Kind, ...]:
+    """A tuple of `kind` with distinct names, from such objects or from dicts of their fields."""
+    if isinstance(value, kind | Mapping):
+        value = [value]
+    if not isinstance(value, list | tuple):
+        raise TypeError(f"{name} must be a list of {kind.__name__}, not {value!r}")
+    if not 1 <= len(value) <= lib.PONOR_MAX_TYPES:
+        raise ValueError(
+            f"{name} must have from 1 to {lib.PONOR_MAX_TYPES} items, not {len(value)}"
+        )
+    by_name: dict[str, Kind] = {}
+    for index, item in enumerate(value):
+        if not isinstance(item, kind):
+            if not isinstance(item, Mapping):
+                raise TypeError(f"{name}[{index}] must be a {kind.__name__}, not {item!r}")
+            try:
+                item = kind.from_dict(item)
+            except (TypeError, ValueError) as error:
+                raise type(error)(f"{name}[{index}]: {error}") from None
+        if item.name in by_name:
+            raise ValueError(f"{name} must have distinct names, but {item.name!r} comes twice")
+        by_name[item.name] = item
+    return tuple(by_name.values())

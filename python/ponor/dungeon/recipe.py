@@ -1,0 +1,212 @@
+"""The recipe of a dungeon, and its capacity rule."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from ponor.base.checks import MAX_SIDE, WORLD_LIMIT, integer, items, real
+from ponor.base.native import check, ffi, lib
+from ponor.base.recipe import Recipe, setting
+from ponor.dungeon.layouts import Layout, make_layout
+from ponor.dungeon.parts import CorridorType, RoomType, as_types, optional
+
+_DEFAULT = lib.ponor_default_dungeon_def()
+_ROOM_TYPES = tuple(
+    RoomType(
+        name=name,
+        width=(kind.min_width, kind.max_width),
+        height=(kind.min_height, kind.max_height),
+        weight=kind.weight,
+    )
+    for name, kind in zip(
+        ("hall", "chamber", "cell"), _DEFAULT.room_types[0 : _DEFAULT.room_type_count], strict=True
+    )
+)
+_CORRIDOR_TYPES = tuple(
+    CorridorType(name=name, width=kind.width, weight=kind.weight)
+    for name, kind in zip(
+        ("passage", "gallery"),
+        _DEFAULT.corridor_types[0 : _DEFAULT.corridor_type_count],
+        strict=True,
+    )
+)
+
+
+def _as_pair(value: Any, name: str, low: int, high: int) -> tuple[int, int]:
+    x, y = items(value, name, 2)
+    return integer(x, f"{name}[0]", low, high), integer(y, f"{name}[1]", low, high)
+
+
+def _as_size(value: Any, name: str, least: int) -> tuple[int, int]:
+    width, height = _as_pair(value, name, least, MAX_SIDE)
+    if width * height > (limit := lib.PONOR_MAX_DUNGEON_TILES):
+        raise ValueError(f"{name} must hold at most {limit:,} tiles, not {width} x {height}")
+    return width, height
+
+
+def _as_corridor_types(value: Any, name: str) -> tuple[CorridorType, ...]:
+    types = as_types(value, name, CorridorType)
+    if not any(kind.weight for kind in types):
+        raise ValueError(f"{name} must have a weight above 0, but all are 0")
+    return types
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dungeon(Recipe):
+    """A recipe for a dungeon of rooms and corridors, with `locks` locked doors on the way through.
+
+    `rooms` are spawned in a box of size `spawn` about `center`, and pushed apart. Corridors join
+    the main ones, and the others stay only where a corridor runs through them. With `bounds`, the
+    level is exactly that (width, height). Sizes are in tiles. A recipe that passes `check` gives
+    a playable dungeon for every seed.
+
+    >>> layout = ponor.Dungeon(seed=42, rooms=40, bounds=(64, 64), locks=2).layout()
+    >>> layout.level.size, len(layout.locks)
+    ((64, 64), 2)
+    """
+
+    rooms: int = setting(
+        _DEFAULT.rooms,
+        "How many rooms to spawn. Those that no corridor reaches are removed.",
+        integer,
+        1,
+        lib.PONOR_MAX_ROOMS,
+        usual=(3, 500),
+    )
+    center: tuple[int, int] = setting(
+        (0, 0), "Where the dungeon's middle lies in the world.", _as_pair, -WORLD_LIMIT, WORLD_LIMIT
+    )
+    spawn: tuple[int, int] = setting(
+        (_DEFAULT.spawn_width, _DEFAULT.spawn_height),
+        "The size of the box that rooms start in. It sets the dungeon's proportions.",
+        _as_size,
+        0,
+        usual=(1, 200),
+    )
+    bounds: tuple[int, int] | None = setting(
+        None, "Hard bounds, such as 64x48: the level's exact size.", optional(_as_size), 1
+    )
+    room_types: Sequence[RoomType] = setting(
+        _ROOM_TYPES,
+        "The kinds of room, such as '[{name=\"hall\", width=[8,16], height=6}]'.",
+        as_types,
+        RoomType,
+    )
+    corridor_types: Sequence[CorridorType] = setting(
+        _CORRIDOR_TYPES,
+        "The kinds of corridor, such as '[{name=\"wide\", width=3}]'.",
+        _as_corridor_types,
+    )
+    main_share: float = setting(
+        _DEFAULT.main_share,
+        "The share of rooms that corridors must join.",
+        real,
+        0,
+        1,
+        usual=(0, 1),
+    )
+    loops: float = setting(
+        _DEFAULT.loops,
+        "The share of the edges outside the tree that become corridors too.",
+        real,
+        0,
+        1,
+        usual=(0, 1),
+    )
+    locks: int = setting(
+        0,
+        "How many locked doors lie between the start and the goal.",
+        integer,
+        0,
+        lib.PONOR_MAX_LOCKS,
+        usual=(0, 12),
+    )
+
+    def check(self) -> None:
+        """Apply the capacity rule, which ignores the seed: raise `GenerationError` or return.
+
+        >>> ponor.Dungeon(rooms=2).check()
+        Traceback (most recent call last):
+        ponor.base.native.GenerationError: rooms=2 is too few: the 3 room types need at least 3 ...
+        """
+        check(lib.ponor_dungeon_check(self._definition, ffi.NULL), self._explain)
+
+    def layout(self, *, threads: int | None = None) -> Layout:
+        """Build the dungeon. Raises `GenerationError`, at once, only where `check` does.
+
+        >>> layout = ponor.Dungeon(seed=7).layout()
+        >>> x, y = layout.level.goal
+        >>> int(layout.level.tiles[y, x])
+        0
+        """
+        return make_layout(self, threads)
+
+    @cached_property
+    def _definition(self) -> Any:
+        """A `ponor_dungeon_def *`. Its finaliser keeps alive what it points to."""
+        room_types = [kind._fields for kind in self.room_types]
+        arrays = (
+            ffi.new("ponor_room_type[]", room_types),
+            ffi.new("ponor_corridor_type[]", [(c.width, c.weight) for c in self.corridor_types]),
+        )
+        fields = (self.seed, self.rooms, self.locks, *self.center, *self.spawn)
+        bounds = (self.bounds is not None, *(self.bounds or (0, 0)))
+        definition = ffi.new(
+            "ponor_dungeon_def *",
+            (*fields, *bounds, self.main_share, self.loops, *arrays, *map(len, arrays)),
+        )
+        return ffi.gc(definition, lambda _: (arrays, room_types))
+
+    def _explain(self, status: int) -> str | None:
+        if status == lib.PONOR_TOO_LARGE:
+            return (
+                f"the room graph would pass {lib.PONOR_MAX_LINKS:,} links, because corridors merge "
+                "into one; use narrower corridors or fewer loops"
+            )
+        if status != lib.PONOR_INFEASIBLE:
+            return None
+        shortfall = ffi.new("ponor_shortfall *")
+        lib.ponor_dungeon_check(self._definition, shortfall)
+        return _describe(self, shortfall.cause, shortfall.needed, shortfall.available)
+
+
+def _describe(recipe: Dungeon, cause: int, needed: int, available: int) -> str:
+    bounds = f"bounds={recipe.bounds}"
+    zones = f" when cut into the {recipe.locks + 1} zones of locks={recipe.locks}"
+    zones = zones if recipe.locks else ""
+    supply = (
+        f"rooms={recipe.rooms} is too few"
+        if available == recipe.rooms
+        else f"the max_count and weight of the room types allow only {available:,} rooms"
+    )
+    messages = {
+        lib.PONOR_SHORTFALL_COUNTS: (
+            f"{supply}: the {len(recipe.room_types)} room types need at least {needed:,} for their "
+            "min_count; spawn more rooms, or give fewer room_types"
+            if available
+            else f"{supply}; give one type a weight and a max_count above 0"
+        ),
+        lib.PONOR_SHORTFALL_LOCKS: (
+            f"{supply}: locks={recipe.locks} needs {needed:,} rooms, one for each key and one for "
+            "the goal"
+        ),
+        lib.PONOR_SHORTFALL_AREA: (
+            f"rooms={recipe.rooms} cannot fit in {bounds}: at their smallest, with their walls, "
+            f"they take {needed:,} tiles and there are {available:,}; spawn fewer rooms or widen "
+            "the bounds"
+        ),
+        lib.PONOR_SHORTFALL_CORRIDOR: (
+            f"a corridor of width {needed} cannot fit in {bounds}, which leave {available} tiles "
+            f"between the walls{zones}"
+        ),
+        lib.PONOR_SHORTFALL_PACKING: (
+            f"the {needed:,} required rooms do not pack into {bounds}{zones}, even at their "
+            "smallest; widen the bounds, or lower the sizes, min_count or locks"
+        ),
+        lib.PONOR_SHORTFALL_SIZE: (
+            f"the level would pass the limit of {available:,} tiles; use fewer or smaller rooms, "
+            "fewer locks or a smaller spawn"
+        ),
+    }
+    return messages[cause]

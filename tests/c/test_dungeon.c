@@ -1,0 +1,183 @@
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/hash.h"
+#include "check.h"
+
+enum { EVERYTHING = PONOR_KEEP_LINKS | PONOR_KEEP_STAGES };
+
+static const uint8_t HOOK[] = {1, 0, 0, 1, 0, 1, 1, 1, 1};
+
+typedef struct request {
+    ponor_dungeon_def def;
+    int keep;
+    uint8_t digest[PONOR_DIGEST_BYTES];
+} request;
+
+static ponor_status generate(void *context, const ponor_run *run) {
+    request *job = context;
+    ponor_layout *layout;
+    ponor_status status = ponor_dungeon_layout(&job->def, job->keep, &layout, run);
+    CHECK((status == PONOR_OK) == (layout != NULL));
+    if (layout) {
+        ponor_digest_grid(layout->grid, job->digest);
+    }
+    ponor_layout_free(layout);
+    return status;
+}
+
+static void test_hard_use(void) {
+    request job = {.def = ponor_default_dungeon_def(), .keep = EVERYTHING};
+    job.def.locks = 2;
+    job.def.loops = 1;
+    check_allocation_failures(generate, &job);
+    check_cancellation(generate, &job);
+    check_same_everywhere(generate, &job, job.digest, sizeof job.digest);
+
+    request plain = {.def = job.def};
+    CHECK_OK(generate(&plain, NULL));
+    CHECK(memcmp(plain.digest, job.digest, sizeof job.digest) == 0);
+}
+
+static void test_bad_arguments(void) {
+    const ponor_dungeon_def good = ponor_default_dungeon_def();
+    ponor_layout *layout;
+    CHECK(ponor_dungeon_layout(NULL, 0, &layout, NULL) == PONOR_BAD_ARGUMENT);
+    CHECK(ponor_dungeon_layout(&good, 0, NULL, NULL) == PONOR_BAD_ARGUMENT);
+    CHECK(ponor_dungeon_layout(&good, 4, &layout, NULL) == PONOR_BAD_ARGUMENT);
+
+    ponor_dungeon_def def = good;
+    def.loops = NAN;
+    CHECK(ponor_dungeon_check(&def, NULL) == PONOR_BAD_ARGUMENT);
+    def = good;
+    def.rooms = INT32_MAX;
+    CHECK(ponor_dungeon_check(&def, NULL) == PONOR_TOO_LARGE);
+    def = good;
+    def.center_x = INT64_MAX;
+    CHECK(ponor_dungeon_check(&def, NULL) == PONOR_OUT_OF_RANGE);
+
+    def = good;
+    def.rooms = 500;
+    def.bounded = true;
+    def.bounds_width = def.bounds_height = 20;
+    ponor_shortfall shortfall;
+    CHECK(ponor_dungeon_check(&def, &shortfall) == PONOR_INFEASIBLE);
+    CHECK(shortfall.cause == PONOR_SHORTFALL_AREA && shortfall.available == 19 * 19);
+
+    CHECK(ponor_floor_mask_is_valid(HOOK, 3, 3));
+    CHECK(!ponor_floor_mask_is_valid(HOOK, 3, 2));
+    CHECK(!ponor_floor_mask_is_valid(HOOK, 3, 1));
+}
+
+/// Marks with 1 each tile that can be reached from `from`.
+static void flood(uint8_t *tiles, ponor_grid grid, ponor_tile from) {
+    int32_t *stack = malloc(sizeof *stack * (size_t)(4 * grid.width * grid.height)), count = 1;
+    CHECK(stack);
+    stack[0] = from.y * grid.width + from.x;
+    while (count) {
+        int32_t tile = stack[--count];
+        if (!tiles[tile]) {
+            tiles[tile] = 1;
+            const int32_t around[4] = {tile - 1, tile + 1, tile - grid.width, tile + grid.width};
+            memcpy(stack + count, around, sizeof around);
+            count += 4;
+        }
+    }
+    free(stack);
+}
+
+static void set_lock(uint8_t *tiles, int32_t width, ponor_lock lock, uint8_t value) {
+    for (int32_t y = lock.y; y < lock.y + lock.height; y++) {
+        memset(tiles + y * width + lock.x, value, (size_t)lock.width);
+    }
+}
+
+/// Opens the locks in turn. Each lets the walker reach the next key, and not the one after it.
+static void play(const ponor_layout *layout) {
+    ponor_grid grid = layout->grid;
+    size_t size = (size_t)grid.width * (size_t)grid.height;
+    uint8_t *tiles = malloc(size);
+    CHECK(tiles);
+    memcpy(tiles, grid.tiles, size);
+    for (int32_t i = 0; i < layout->lock_count; i++) {
+        set_lock(tiles, grid.width, layout->locks[i], 1);
+    }
+    ponor_tile from = layout->start;
+    for (int32_t i = 0; i <= layout->lock_count; i++) {
+        ponor_tile prize = i < layout->lock_count ? layout->locks[i].key : layout->goal;
+        CHECK(!tiles[prize.y * grid.width + prize.x]);
+        flood(tiles, grid, from);
+        CHECK(tiles[prize.y * grid.width + prize.x]);
+        if (i < layout->lock_count) {
+            set_lock(tiles, grid.width, layout->locks[i], 0);
+            from = (ponor_tile){layout->locks[i].x, layout->locks[i].y};
+        }
+    }
+    CHECK(!memchr(tiles, 0, size));
+    free(tiles);
+}
+
+static int32_t roll(uint64_t *random, int32_t low, int32_t high) {
+    return low + (int32_t)pn_random_below(random, (uint64_t)(high - low) + 1);
+}
+
+static ponor_room_type random_room_type(uint64_t *random) {
+    ponor_room_type type = {3, 3, 3, 3, 0, PONOR_MAX_ROOMS, 1, HOOK};
+    type.min_count = roll(random, 0, 3);
+    type.weight = roll(random, 0, 3);
+    if (roll(random, 0, 3)) {
+        type.floor = NULL;
+        type.min_width = roll(random, 2, 12);
+        type.min_height = roll(random, 1, 6);
+        type.max_width = roll(random, type.min_width, 70);
+        type.max_height = roll(random, type.min_height, 9);
+    }
+    return type;
+}
+
+/// Grows the bounds until the rule accepts the recipe. Returns false if it never does.
+static bool tighten(ponor_dungeon_def *def, uint64_t *random) {
+    def->bounded = true;
+    while (def->bounds_width < 200) {
+        def->bounds_width += roll(random, 0, 2);
+        def->bounds_height += roll(random, 0, 2);
+        if (ponor_dungeon_check(def, NULL) == PONOR_OK) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void test_accepted_recipes_are_playable(void) {
+    const char *wanted = getenv("PONOR_DUNGEON_SEEDS");
+    int64_t seeds = wanted ? strtoll(wanted, NULL, 10) : 1000, played = 0;
+    for (uint64_t random = 1; played < seeds;) {
+        ponor_room_type rooms[3];
+        for (int t = 0; t < 3; t++) {
+            rooms[t] = random_room_type(&random);
+        }
+        ponor_corridor_type corridors[2] = {{1, 1}, {roll(&random, 1, 6), 1}};
+        ponor_dungeon_def def = ponor_default_dungeon_def();
+        def.room_types = rooms;
+        def.corridor_types = corridors;
+        def.seed = random;
+        def.rooms = roll(&random, 1, 40);
+        def.locks = roll(&random, 0, 8);
+        def.loops = roll(&random, 0, 2) / 2.0;
+        if (played % 4 ? tighten(&def, &random) : ponor_dungeon_check(&def, NULL) == PONOR_OK) {
+            ponor_layout *layout;
+            CHECK_OK(ponor_dungeon_layout(&def, EVERYTHING, &layout, NULL));
+            play(layout);
+            ponor_layout_free(layout);
+            played++;
+        }
+    }
+}
+
+int main(void) {
+    test_hard_use();
+    test_bad_arguments();
+    test_accepted_recipes_are_playable();
+    return 0;
+}
