@@ -1,8 +1,12 @@
 #include "base/fixed.h"
 
+#include "base/status.h"
+
 #include <math.h>
 
-static bool in_world(double coordinate) {
+_Static_assert(PN_FIXED_ONE == PONOR_FIXED_ONE, "poses are in the same fixed point");
+
+static bool real_in_world(double coordinate) {
     return fabs(floor(coordinate)) <= (double)PONOR_WORLD_LIMIT;
 }
 
@@ -10,7 +14,7 @@ ponor_status pn_check_pose(double x, double y, double angle) {
     if (!isfinite(x) || !isfinite(y) || !isfinite(angle)) {
         return PONOR_NOT_FINITE;
     }
-    bool valid = in_world(x) && in_world(y) && fabs(angle) <= PONOR_MAX_ANGLE;
+    bool valid = real_in_world(x) && real_in_world(y) && fabs(angle) <= PONOR_MAX_ANGLE;
     return valid ? PONOR_OK : PONOR_OUT_OF_RANGE;
 }
 
@@ -18,6 +22,21 @@ int64_t pn_fixed_from_real(double coordinate) { return (int64_t)floor(coordinate
 
 uint32_t pn_angle_from_radians(double radians) {
     return (uint32_t)(int64_t)floor(radians * (0x1p31 / PN_PI) + 0.5);
+}
+
+bool pn_in_world(int64_t coordinate) {
+    return coordinate >= -PONOR_WORLD_LIMIT && coordinate <= PONOR_WORLD_LIMIT;
+}
+
+bool pn_pose_in_world(ponor_pose pose) {
+    return pn_in_world(pose.x >> PN_FIXED_BITS) && pn_in_world(pose.y >> PN_FIXED_BITS);
+}
+
+ponor_status ponor_pose_at(double x, double y, double angle, ponor_pose *pose) {
+    PN_TRY(pose ? pn_check_pose(x, y, angle) : PONOR_BAD_ARGUMENT);
+    *pose =
+        (ponor_pose){pn_fixed_from_real(x), pn_fixed_from_real(y), pn_angle_from_radians(angle)};
+    return PONOR_OK;
 }
 
 int32_t pn_sine(uint32_t angle) {
@@ -39,6 +58,11 @@ int32_t pn_sine(uint32_t angle) {
 }
 
 int32_t pn_cosine(uint32_t angle) { return pn_sine(angle + PN_QUARTER_TURN); }
+
+int64_t pn_scale_by_sine(int64_t length, int32_t sine) {
+    int64_t product = length * sine;
+    return (product + (1 << (PN_SINE_BITS - 1)) - (product < 0)) >> PN_SINE_BITS;
+}
 
 uint32_t pn_floor_sqrt(uint64_t value) {
     uint32_t root = 0;

@@ -2,13 +2,7 @@
 #pragma once
 
 #include "base/memory.h"
-
-/// `height` rows of `width` tiles, the first of which is tile (x, y).
-typedef struct pn_patch {
-    const uint8_t *tiles;
-    int64_t x, y;
-    int32_t width, height;
-} pn_patch;
+#include "cave/window.h"
 
 /// The tiles from `low` to `high`, both included, on each axis.
 typedef struct pn_bounds {
@@ -29,14 +23,14 @@ typedef struct pn_reader {
 
 ponor_status pn_check_world(ponor_world world);
 pn_reader pn_reader_open(ponor_world world, const ponor_run *run);
-void pn_reader_close(pn_reader *reader);
+
+/// Returns the reader's status.
+ponor_status pn_reader_close(pn_reader *reader);
 
 /// Makes `reader->patch` the patch that holds tile (x, y). False if the world has no such tile.
 bool pn_reader_seek(pn_reader *reader, int64_t x, int64_t y);
 
-static inline bool pn_patch_holds(const pn_patch *patch, int64_t x, int64_t y) {
-    return (uint64_t)(x - patch->x) < (uint64_t)patch->width &&
-           (uint64_t)(y - patch->y) < (uint64_t)patch->height;
-}
+/// Whether the world has a tile (x, y), and it is open.
+bool pn_reader_is_open(pn_reader *reader, int64_t x, int64_t y);
 
 static inline bool pn_is_grid(ponor_world world) { return !world.cave && !world.window; }

@@ -1,5 +1,6 @@
 #include "ray/walk.h"
 
+#include "base/fixed.h"
 #include "base/integer.h"
 #include "base/parallel.h"
 
@@ -8,6 +9,17 @@
 enum { STEPS_WORTH_A_POLL = 1 << 14 };
 
 static int64_t step_of(int64_t direction) { return direction < 0 ? -1 : 1; }
+
+pn_ray pn_ray_from(ponor_pose pose, int64_t x, int64_t y) {
+    int64_t fraction_x = pose.x & (PN_FIXED_ONE - 1);
+    int64_t fraction_y = pose.y & (PN_FIXED_ONE - 1);
+    int64_t gap_x = x < 0 ? fraction_x : PN_FIXED_ONE - fraction_x;
+    int64_t gap_y = y < 0 ? fraction_y : PN_FIXED_ONE - fraction_y;
+    return (pn_ray){.cell = {pose.x >> PN_FIXED_BITS, pose.y >> PN_FIXED_BITS},
+                    .direction = {x, y},
+                    .cross = (gap_x * llabs(y) - gap_y * llabs(x)) >> PN_FIXED_BITS,
+                    .side = -1};
+}
 
 // Jumps to just after the step that brings the ray within the world's bounds on `axis`.
 static bool enter(const pn_bounds *bounds, pn_ray *ray, int axis, int64_t *steps_left) {
@@ -36,8 +48,8 @@ static bool enter(const pn_bounds *bounds, pn_ray *ray, int axis, int64_t *steps
 
 // Steps until the ray meets a wall, leaves the patch or has used up its steps.
 static bool cross_patch(pn_patch patch, pn_ray *ray, int64_t *steps_left) {
-    int64_t x = ray->cell[0] - patch.x;
-    int64_t y = ray->cell[1] - patch.y;
+    int64_t x = ray->cell[0] - patch.area.x;
+    int64_t y = ray->cell[1] - patch.area.y;
     int64_t step_x = step_of(ray->direction[0]);
     int64_t step_y = step_of(ray->direction[1]);
     int64_t run_x = llabs(ray->direction[0]);
@@ -46,17 +58,17 @@ static bool cross_patch(pn_patch patch, pn_ray *ray, int64_t *steps_left) {
     int64_t left = *steps_left;
     int64_t side = ray->side;
     bool inside = true;
-    while (inside && !patch.tiles[y * patch.width + x]) {
+    while (inside && !patch.tiles[y * patch.area.width + x]) {
         int64_t in_x = cross >> 63; // masks, because a branch here would be hard to predict
         x += step_x & in_x;
         y += step_y & ~in_x;
         cross += ((run_x + run_y) & in_x) - run_x;
         side = 1 + in_x;
-        inside = --left >= 0 && (uint64_t)x < (uint64_t)patch.width &&
-                 (uint64_t)y < (uint64_t)patch.height;
+        inside = --left >= 0 && (uint64_t)x < (uint64_t)patch.area.width &&
+                 (uint64_t)y < (uint64_t)patch.area.height;
     }
-    ray->cell[0] = patch.x + x;
-    ray->cell[1] = patch.y + y;
+    ray->cell[0] = patch.area.x + x;
+    ray->cell[1] = patch.area.y + y;
     ray->cross = cross;
     ray->side = (int)side;
     *steps_left = left;

@@ -7,7 +7,10 @@
 // [-r.x, r.y).
 #pragma once
 
+#include "base/fixed.h"
 #include "ray/reader.h"
+
+#include <stdlib.h>
 
 /// The size of a cast direction's largest component.
 enum { PN_RAY_SCALE = 1 << 24 };
@@ -18,6 +21,18 @@ typedef struct pn_ray {
     int64_t cross;
     int side; ///< the axis of the last step, or -1
 } pn_ray;
+
+/// The ray from the position of `pose` in direction (x, y), whose components are below 2^40.
+pn_ray pn_ray_from(ponor_pose pose, int64_t x, int64_t y);
+
+/// How far a ray from `pose` has come at its last step, in 2^-16 tiles if its direction is 2^30
+/// long. It must have taken between 1 and 2^16 steps.
+static inline int64_t pn_ray_depth(const pn_ray *ray, ponor_pose pose) {
+    int64_t run = ray->direction[ray->side];
+    int64_t line = (ray->cell[ray->side] + (run < 0)) * PN_FIXED_ONE;
+    uint64_t travel = (uint64_t)llabs(line - (ray->side ? pose.y : pose.x));
+    return (int64_t)((travel << PN_SINE_BITS) / (uint64_t)llabs(run));
+}
 
 /// Moves `ray` to its first wall. False if there is none within `max_steps`, whose product with
 /// either component of the direction must be at most 2^62.

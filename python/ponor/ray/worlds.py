@@ -9,6 +9,7 @@ from ponor.base.arrays import Grid, as_grid, describe_first, not_finite
 from ponor.base.checks import WORLD_LIMIT
 from ponor.base.native import ffi, lib, readable
 from ponor.base.recipe import Recipe
+from ponor.cave import Cave
 
 World = ArrayLike | Recipe
 MAX_ROWS = 2**31 - 1
@@ -28,6 +29,9 @@ class NativeWorld(NamedTuple):
 def as_world(world: World) -> NativeWorld:
     """A grid, a Level or a Cave, ready for C."""
     struct = ffi.new(_WORLD)[0]
+    if isinstance(world, Cave):
+        struct.cave = world._definition
+        return NativeWorld(struct, world, ())
     if isinstance(world, Recipe):
         raise TypeError(f"world must be a grid, a Level or a Cave, not a {type(world).__name__}")
     grid = as_grid(world, "world")

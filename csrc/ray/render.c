@@ -1,0 +1,182 @@
+// ponor_render and the renderer: checks, and the sharing of frames or rows among threads.
+#include "base/integer.h"
+#include "base/parallel.h"
+#include "base/status.h"
+#include "ray/view.h"
+
+#include <math.h>
+
+// Work is counted in textured pixels.
+enum {
+    WORK_FOR_A_THREAD = 1 << 18,
+    WORK_FOR_A_COLUMN = 64,
+    FLAT_PIXELS_A_UNIT = 8,
+    BAND_ROWS = 32
+};
+
+struct ponor_renderer {
+    pn_arena arena;
+    pn_lens lens;
+    pn_columns columns;
+};
+
+static int64_t pixel_work(const pn_lens *lens) {
+    return (int64_t)lens->width * lens->height / (lens->textured ? 1 : FLAT_PIXELS_A_UNIT);
+}
+
+typedef struct picture {
+    const pn_lens *lens;
+    const pn_columns *columns;
+    pn_camera camera;
+    uint8_t *pixels;
+    int32_t rows, band_rows;
+} picture;
+
+static ponor_status draw_band(void *context, int64_t index, int worker) {
+    (void)worker;
+    const picture *job = context;
+    int32_t first = (int32_t)index * job->band_rows;
+    int32_t end = PN_MIN(first + job->band_rows, job->rows);
+    PN_BEST_ISA(pn_draw_rows)(job->lens, &job->camera, job->columns, first, end, job->pixels);
+    return PONOR_OK;
+}
+
+static void write_depths(const picture *job, ponor_frame frame) {
+    const int32_t *depths = job->columns->depth;
+    for (int32_t x = 0; frame.depths && x < job->lens->width; x++) {
+        frame.depths[x] = depths[x] == PN_NO_WALL ? HUGE_VALF : (float)depths[x] / PN_FIXED_ONE;
+    }
+    for (int32_t i = 0; frame.ray_ends && i < 2 * job->lens->width; i++) {
+        int64_t direction = job->camera.leftmost[i % 2] + i / 2 * job->camera.step[i % 2];
+        int64_t offset = direction * PN_MIN(depths[i / 2], job->lens->far) >> PN_SINE_BITS;
+        frame.ray_ends[i] = (float)offset / PN_FIXED_ONE;
+    }
+}
+
+static bool holds_view(const pn_reader *reader, ponor_pose pose, int32_t reach) {
+    bool holds = true;
+    for (int axis = 0; axis < 2; axis++) {
+        int64_t tile = (axis ? pose.y : pose.x) >> PN_FIXED_BITS;
+        holds = holds && reader->bounds.low[axis] <= PN_MAX(tile - reach, -PONOR_WORLD_LIMIT) &&
+                reader->bounds.high[axis] >= PN_MIN(tile + reach, PONOR_WORLD_LIMIT);
+    }
+    return holds;
+}
+
+static ponor_status draw(const pn_lens *lens, const pn_columns *columns, pn_reader *reader,
+                         ponor_pose pose, ponor_frame frame, const ponor_run *run) {
+    if (reader->world.window && !holds_view(reader, pose, lens->reach)) {
+        return PONOR_OUT_OF_RANGE;
+    }
+    picture job = {lens, columns, pn_aim_camera(lens, pose), frame.pixels,
+                   .rows = (lens->height + 1) / 2};
+    pn_cast_columns(lens, &job.camera, reader, columns);
+    PN_TRY(reader->status);
+    write_depths(&job, frame);
+    int workers = pn_workers(run, pixel_work(lens) / WORK_FOR_A_THREAD);
+    job.band_rows = workers > 1 ? BAND_ROWS : job.rows;
+    int64_t bands = frame.pixels ? pn_ceil_div(job.rows, job.band_rows) : 0;
+    return pn_parallel_for(run, workers, bands, draw_band, &job);
+}
+
+ponor_status ponor_renderer_create(ponor_view_def view, const ponor_textures *textures,
+                                   ponor_renderer **renderer, const ponor_run *run) {
+    if (!renderer) {
+        return PONOR_BAD_ARGUMENT;
+    }
+    *renderer = NULL;
+    PN_TRY(textures ? pn_check_view(view) : PONOR_BAD_ARGUMENT);
+    pn_arena arena = pn_arena_open(run);
+    ponor_renderer *made = PN_TAKE(&arena, ponor_renderer, 1);
+    pn_lens lens = pn_make_lens(view, textures, &arena);
+    pn_columns columns = pn_make_columns(&lens, &arena);
+    if (arena.failed) {
+        pn_arena_close(&arena);
+        return PONOR_OUT_OF_MEMORY;
+    }
+    *made = (ponor_renderer){arena, lens, columns};
+    *renderer = made;
+    return PONOR_OK;
+}
+
+void ponor_renderer_destroy(ponor_renderer *renderer) {
+    if (renderer) {
+        pn_arena arena = renderer->arena;
+        pn_arena_close(&arena);
+    }
+}
+
+ponor_status ponor_renderer_draw(ponor_renderer *renderer, ponor_world world, ponor_pose pose,
+                                 ponor_frame frame, const ponor_run *run) {
+    PN_TRY(renderer ? pn_check_world(world) : PONOR_BAD_ARGUMENT);
+    PN_TRY(pn_pose_in_world(pose) ? PONOR_OK : PONOR_OUT_OF_RANGE);
+    pn_reader reader = pn_reader_open(world, run);
+    ponor_status status = draw(&renderer->lens, &renderer->columns, &reader, pose, frame, run);
+    pn_reader_close(&reader);
+    return status;
+}
+
+typedef struct view_worker {
+    pn_reader reader;
+    pn_columns columns;
+    uint8_t apart[64]; ///< keeps workers off each other's cache lines
+} view_worker;
+
+typedef struct view_batch {
+    pn_lens lens;
+    const double *poses;
+    int64_t count, views_a_task;
+    ponor_frame frames;
+    view_worker *workers;
+    const ponor_run *frame_run; ///< has the threads that are not spent on whole views
+} view_batch;
+
+static ponor_status draw_views(void *context, int64_t index, int worker) {
+    const view_batch *batch = context;
+    view_worker *own = &batch->workers[worker];
+    int64_t end = PN_MIN((index + 1) * batch->views_a_task, batch->count);
+    for (int64_t i = index * batch->views_a_task; i < end; i++) {
+        const double *reals = batch->poses + 3 * i;
+        ponor_pose pose;
+        PN_TRY(ponor_pose_at(reals[0], reals[1], reals[2], &pose));
+        size_t column = (size_t)i * (size_t)batch->lens.width;
+        ponor_frame all = batch->frames;
+        ponor_frame frame = {all.pixels ? all.pixels + 4 * column * (size_t)batch->lens.height
+                                        : NULL,
+                             all.depths ? all.depths + column : NULL,
+                             all.ray_ends ? all.ray_ends + 2 * column : NULL};
+        PN_TRY(draw(&batch->lens, &own->columns, &own->reader, pose, frame, batch->frame_run));
+    }
+    return PONOR_OK;
+}
+
+ponor_status ponor_render(ponor_world world, const double *poses, int64_t count,
+                          ponor_view_def view, const ponor_textures *textures, ponor_frame frames,
+                          const ponor_run *run) {
+    PN_TRY(textures && count >= 0 && (poses || count == 0) ? PONOR_OK : PONOR_BAD_ARGUMENT);
+    PN_TRY(pn_check_world(world));
+    PN_TRY(pn_check_view(view));
+    if (count > INT32_MAX || (uint64_t)count * view.width * view.height > SIZE_MAX / 8) {
+        return PONOR_TOO_LARGE;
+    }
+    pn_arena arena = pn_arena_open(run);
+    view_batch batch = {pn_make_lens(view, textures, &arena), poses, count, .frames = frames};
+    int64_t work = pixel_work(&batch.lens) + view.width * WORK_FOR_A_COLUMN;
+    int workers = pn_workers(run, PN_MIN(count * work / WORK_FOR_A_THREAD, count));
+    ponor_run serial = pn_serial(run);
+    batch.frame_run = workers > 1 ? &serial : run;
+    batch.views_a_task = pn_ceil_div(WORK_FOR_A_THREAD / 4, work);
+    batch.workers = PN_TAKE(&arena, view_worker, workers);
+    for (int i = 0; batch.workers && i < workers; i++) {
+        batch.workers[i].reader = pn_reader_open(world, run);
+        batch.workers[i].columns = pn_make_columns(&batch.lens, &arena);
+    }
+    int64_t tasks = pn_ceil_div(count, batch.views_a_task);
+    ponor_status status = arena.failed ? PONOR_OUT_OF_MEMORY
+                                       : pn_parallel_for(run, workers, tasks, draw_views, &batch);
+    for (int i = 0; batch.workers && i < workers; i++) {
+        pn_reader_close(&batch.workers[i].reader);
+    }
+    pn_arena_close(&arena);
+    return status;
+}

@@ -1,0 +1,154 @@
+// Writes a frame's pixels, row by row.
+#include "base/integer.h"
+#include "base/simd_lanes.h"
+#include "ray/view.h"
+
+// Where the vector after the one at `x` starts. The first step is a short one that aligns the
+// stores, and the last ends with the row: vectors may overlap.
+PN_INLINE int32_t first_step(const uint8_t *row) {
+    return PN_LANES - (int32_t)((uintptr_t)row / 4 % PN_LANES);
+}
+
+PN_INLINE void store_narrow(uint8_t *row, int32_t width, pn_vi pixels) {
+    uint32_t lanes[PN_LANES];
+    pn_vi_store(lanes, pixels);
+    memcpy(row, lanes, (size_t)width * 4);
+}
+
+typedef struct flat_row {
+    const int32_t *depths, *walls;
+    pn_vi depth, ground;
+} flat_row;
+
+PN_INLINE pn_vi flat_pixels(flat_row row, int32_t x) {
+    pn_vm ground = pn_vi_less(row.depth, pn_vi_load(row.depths + x));
+    return pn_vi_select(ground, row.ground, pn_vi_load(row.walls + x));
+}
+
+static void draw_flat(const pn_columns *columns, int32_t width, pn_row at, uint32_t ground,
+                      uint8_t *pixels) {
+    flat_row row = {columns->depth, columns->light, pn_vi_set(at.depth),
+                    pn_vi_set((int32_t)pn_lit(ground, at.light))};
+    if (width < PN_LANES) {
+        store_narrow(pixels, width, flat_pixels(row, 0));
+        return;
+    }
+    int32_t last = width - PN_LANES;
+    pn_vi_store(pixels, flat_pixels(row, 0));
+    for (int32_t x = first_step(pixels); x < last; x += PN_LANES) {
+        pn_vi_store(pixels + 4 * x, flat_pixels(row, x));
+    }
+    pn_vi_store(pixels + 4 * last, flat_pixels(row, last));
+}
+
+typedef struct textured_row {
+    pn_columns columns;
+    const pn_texel_pair *pairs;
+    pn_vi stride, half_pixels, depth, light, texel, shift;
+    pn_vi u, v;              ///< where the first vector meets the ground, in 2^-32 of a texture
+    uint32_t u_step, v_step; ///< for each column
+} textured_row;
+
+PN_INLINE pn_vi lit(pn_vi colour, pn_vi light) {
+    pn_vi red_blue = pn_vi_mul(pn_vi_and(colour, pn_vi_set(0xff00ff)), light);
+    pn_vi green = pn_vi_mul(pn_vi_and(colour, pn_vi_set(0xff00)), light);
+    pn_vi both = pn_vi_or(pn_vi_and_not(red_blue, pn_vi_set(0xff00ff)),
+                          pn_vi_and(green, pn_vi_set(0xff0000)));
+    return pn_vi_or(pn_vi_shr(both, 8), pn_vi_set((int32_t)PN_OPAQUE));
+}
+
+// The ground's texel on one axis. Two shifts, because the last level needs one of 32.
+PN_INLINE pn_vi ground_texel(pn_vi first, uint32_t step, int32_t x, pn_vi shift) {
+    pn_vi place = pn_vi_add(first, pn_vi_set((int32_t)(step * (uint32_t)x)));
+    return pn_vi_shr_each(pn_vi_shr(place, 1), shift);
+}
+
+PN_INLINE void textured_pixels(const textured_row *row, int32_t x, pn_vi *upper, pn_vi *lower) {
+    const pn_columns *columns = &row->columns;
+    pn_vm ground = pn_vi_less(row->depth, pn_vi_load(columns->depth + x));
+    pn_vi wall_v = pn_vi_shr_each(pn_vi_mul(row->half_pixels, pn_vi_load(columns->rise + x)),
+                                  pn_vi_load(columns->shift + x));
+    pn_vi ground_u = pn_vi_add(row->texel, ground_texel(row->u, row->u_step, x, row->shift));
+    pn_vi u = pn_vi_select(ground, ground_u, pn_vi_load(columns->texel + x));
+    pn_vi v = pn_vi_select(ground, ground_texel(row->v, row->v_step, x, row->shift), wall_v);
+    pn_vi_gather_pairs(row->pairs, pn_vi_add(pn_vi_mul(v, row->stride), u), upper, lower);
+    pn_vi light = pn_vi_select(ground, row->light, pn_vi_load(columns->light + x));
+    *upper = lit(*upper, light);
+    *lower = lit(*lower, light);
+}
+
+PN_INLINE void store_textured(const textured_row *row, int32_t x, uint8_t *top, uint8_t *bottom) {
+    pn_vi upper;
+    pn_vi lower;
+    textured_pixels(row, x, &upper, &lower);
+    pn_vi_store(top + 4 * x, upper);
+    pn_vi_store(bottom + 4 * x, lower);
+}
+
+// The fraction of a texture that `direction` covers up to `depth`, in units of 2^-32.
+static uint32_t ground_offset(const pn_lens *lens, int64_t direction, int32_t depth) {
+    return (uint32_t)(direction * depth >> (PN_SINE_BITS - PN_FIXED_BITS + lens->span_bits));
+}
+
+PN_INLINE pn_vi ground_start(const pn_lens *lens, const pn_camera *camera, int axis,
+                             int32_t depth) {
+    uint32_t eye = (uint32_t)(axis ? camera->pose.y : camera->pose.x)
+                   << (PN_FIXED_BITS - lens->span_bits);
+    pn_vi step = pn_vi_set((int32_t)ground_offset(lens, camera->step[axis], depth));
+    return pn_vi_add(pn_vi_set((int32_t)(eye + ground_offset(lens, camera->leftmost[axis], depth))),
+                     pn_vi_mul(pn_vi_iota(), step));
+}
+
+static void draw_textured(const pn_lens *lens, const pn_camera *camera, const pn_columns *columns,
+                          int32_t y, uint8_t *top, uint8_t *bottom) {
+    const ponor_textures *textures = lens->textures;
+    pn_row at = lens->rows[y];
+    textured_row row = {.columns = *columns,
+                        .pairs = textures->pairs,
+                        .stride = pn_vi_set(textures->stride),
+                        .half_pixels = pn_vi_set(lens->height - 1 - 2 * y),
+                        .depth = pn_vi_set(at.depth),
+                        .light = pn_vi_set(at.light),
+                        .texel = pn_vi_set(pn_level_start(textures, false, at.level)),
+                        .shift = pn_vi_set(31 - textures->bits + at.level),
+                        .u = ground_start(lens, camera, 0, at.depth),
+                        .v = ground_start(lens, camera, 1, at.depth),
+                        .u_step = ground_offset(lens, camera->step[0], at.depth),
+                        .v_step = ground_offset(lens, camera->step[1], at.depth)};
+    if (lens->width < PN_LANES) {
+        pn_vi upper;
+        pn_vi lower;
+        textured_pixels(&row, 0, &upper, &lower);
+        store_narrow(top, lens->width, upper);
+        store_narrow(bottom, lens->width, lower);
+        return;
+    }
+    int32_t last = lens->width - PN_LANES;
+    for (int32_t x = 0; x < last; x += PN_LANES) {
+        store_textured(&row, x, top, bottom);
+    }
+    store_textured(&row, last, top, bottom);
+}
+
+void PN_THIS_ISA(pn_draw_rows)(const pn_lens *lens, const pn_camera *camera,
+                               const pn_columns *columns, int32_t first, int32_t end,
+                               uint8_t *pixels) {
+    size_t pitch = (size_t)lens->width * 4;
+    if (lens->textured) {
+        for (int32_t y = first; y < end; y++) {
+            uint8_t *bottom = pixels + (size_t)(lens->height - 1 - y) * pitch;
+            draw_textured(lens, camera, columns, y, pixels + (size_t)y * pitch, bottom);
+        }
+        return;
+    }
+    // Flat rows are bound by memory, so each half is written in the order of its addresses.
+    const ponor_textures *textures = lens->textures;
+    pn_texel_pair ground = textures->pairs[pn_level_start(textures, false, textures->bits)];
+    for (int32_t y = first; y < end; y++) {
+        draw_flat(columns, lens->width, lens->rows[y], ground.upper, pixels + (size_t)y * pitch);
+    }
+    for (int32_t y = end - 1; y >= first; y--) {
+        draw_flat(columns, lens->width, lens->rows[y], ground.lower,
+                  pixels + (size_t)(lens->height - 1 - y) * pitch);
+    }
+}

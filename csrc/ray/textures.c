@@ -1,0 +1,122 @@
+#include "ray/textures.h"
+
+#include "base/integer.h"
+#include "base/status.h"
+
+// The padding keeps the rows of the table from sharing cache sets.
+enum { MAX_BITS = 10, ROW_PADDING = 8 };
+
+static uint32_t mean_colour(ponor_image image, int64_t left, int64_t top, int64_t right,
+                            int64_t bottom) {
+    uint64_t sums[3] = {0};
+    for (int64_t y = top; y < bottom; y++) {
+        for (int64_t x = left; x < right; x++) {
+            for (int channel = 0; channel < 3; channel++) {
+                sums[channel] += image.pixels[(size_t)(y * image.width + x) * 4 + channel];
+            }
+        }
+    }
+    uint64_t count = (uint64_t)PN_MAX((right - left) * (bottom - top), 1);
+    uint32_t colour = PN_OPAQUE;
+    for (int channel = 0; channel < 3; channel++) {
+        colour |= (uint32_t)((sums[channel] + count / 2) / count) << 8 * channel;
+    }
+    return colour;
+}
+
+// Texel (u, v) of the image at `side` texels square: the mean of the pixels that it covers.
+static uint32_t texel(ponor_image image, int64_t side, int64_t u, int64_t v) {
+    int64_t left = u * image.width / side;
+    int64_t top = v * image.height / side;
+    return mean_colour(image, left, top, PN_MAX((u + 1) * image.width / side, left + 1),
+                       PN_MAX((v + 1) * image.height / side, top + 1));
+}
+
+static void fill_level(ponor_textures *textures, const ponor_image images[PN_SURFACES], int level) {
+    int32_t side = 1 << (textures->bits - level);
+    pn_texel_pair *ground = textures->pairs + pn_level_start(textures, false, level);
+    pn_texel_pair *wall = textures->pairs + pn_level_start(textures, true, level);
+    for (int32_t v = 0; v < side; v++, ground += textures->stride) {
+        for (int32_t u = 0; u < side; u++) {
+            ground[u] = (pn_texel_pair){texel(images[PN_CEILING], side, u, v),
+                                        texel(images[PN_FLOOR], side, u, v)};
+        }
+    }
+    // One row more than half, for a pixel whose centre is exactly on the wall's edge.
+    for (int32_t v = 0; v <= side / 2; v++, wall += textures->stride) {
+        int32_t lower = PN_MIN(side / 2 + v, side - 1);
+        for (int32_t u = 0; u < side; u++) {
+            wall[u] = (pn_texel_pair){texel(images[PN_WALL], side, u, side - 1 - lower),
+                                      texel(images[PN_WALL], side, u, lower)};
+        }
+    }
+}
+
+static ponor_status use_built_in(ponor_image *image, pn_surface surface, pn_arena *scratch) {
+    uint8_t *pixels = PN_TAKE(scratch, uint8_t, 4 * PN_STONE_SIDE * PN_STONE_SIDE);
+    int32_t *heights = PN_TAKE(scratch, int32_t, PN_STONE_SIDE *PN_STONE_SIDE);
+    if (scratch->failed) {
+        return PONOR_OUT_OF_MEMORY;
+    }
+    pn_draw_stone(surface, pixels, heights);
+    *image = (ponor_image){pixels, PN_STONE_SIDE, PN_STONE_SIDE};
+    return PONOR_OK;
+}
+
+static ponor_status fill(ponor_textures *textures, ponor_image images[PN_SURFACES],
+                         pn_arena *scratch) {
+    int32_t longest = 1;
+    for (int surface = 0; surface < PN_SURFACES; surface++) {
+        ponor_image *image = &images[surface];
+        if (!image->pixels) {
+            PN_TRY(use_built_in(image, (pn_surface)surface, scratch));
+        }
+        if (image->width < 1 || image->height < 1) {
+            return PONOR_BAD_ARGUMENT;
+        }
+        longest = PN_MAX(longest, PN_MAX(image->width, image->height));
+    }
+    PN_TRY(longest <= PONOR_MAX_IMAGE_SIDE ? PONOR_OK : PONOR_TOO_LARGE);
+    while (textures->bits < MAX_BITS && 1 << textures->bits < longest) {
+        textures->bits++;
+    }
+    int32_t side = 1 << textures->bits;
+    textures->stride = 2 * side + ROW_PADDING;
+    textures->pairs =
+        PN_TAKE(&textures->arena, pn_texel_pair, (side + side / 2 + 1) * textures->stride);
+    if (!textures->pairs) {
+        return PONOR_OUT_OF_MEMORY;
+    }
+    for (int level = 0; level <= textures->bits; level++) {
+        fill_level(textures, images, level);
+    }
+    return PONOR_OK;
+}
+
+ponor_status ponor_textures_create(ponor_image wall, ponor_image floor, ponor_image ceiling,
+                                   ponor_textures **textures, const ponor_run *run) {
+    if (!textures) {
+        return PONOR_BAD_ARGUMENT;
+    }
+    pn_arena arena = pn_arena_open(run);
+    *textures = PN_TAKE(&arena, ponor_textures, 1);
+    if (!*textures) {
+        return PONOR_OUT_OF_MEMORY;
+    }
+    **textures = (ponor_textures){.arena = arena};
+    pn_arena scratch = pn_arena_open(run);
+    ponor_status status = fill(*textures, (ponor_image[]){wall, floor, ceiling}, &scratch);
+    pn_arena_close(&scratch);
+    if (status != PONOR_OK) {
+        ponor_textures_destroy(*textures);
+        *textures = NULL;
+    }
+    return status;
+}
+
+void ponor_textures_destroy(ponor_textures *textures) {
+    if (textures) {
+        pn_arena arena = textures->arena;
+        pn_arena_close(&arena);
+    }
+}

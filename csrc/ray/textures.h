@@ -1,0 +1,36 @@
+// All textures and their reductions, in one table of texel pairs.
+//
+// A row of a frame and its mirror image below the horizon look at the same spot of the ceiling and
+// the floor, or at two spots of a wall equally far from its middle. So one read serves both.
+#pragma once
+
+#include "base/memory.h"
+
+/// Colours are the bytes red, green, blue and 255, read as one little-endian word.
+#define PN_OPAQUE 0xff000000U
+
+typedef struct pn_texel_pair {
+    uint32_t upper, lower;
+} pn_texel_pair;
+
+/// Ceiling and floor come first, then the wall from its middle outward. In both parts the levels
+/// stand side by side, each half as wide as the one before.
+struct ponor_textures {
+    pn_arena arena;
+    int bits;       ///< level 0 is 2^bits texels wide, and level `bits` is one texel
+    int32_t stride; ///< pairs in a row of the table
+    pn_texel_pair *pairs;
+};
+
+/// The index of a level's first pair.
+static inline int32_t pn_level_start(const ponor_textures *textures, bool wall, int level) {
+    int32_t side = 1 << textures->bits;
+    return (wall ? side * textures->stride : 0) + 2 * (side - (side >> level));
+}
+
+typedef enum pn_surface { PN_WALL, PN_FLOOR, PN_CEILING, PN_SURFACES } pn_surface;
+
+enum { PN_STONE_SIDE = 128 };
+
+/// Writes the built-in texture, PN_STONE_SIDE pixels square. `heights` is scratch of that size.
+void pn_draw_stone(pn_surface surface, uint8_t *pixels, int32_t *heights);

@@ -1,0 +1,97 @@
+"""A body that moves through a world."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ponor.base.checks import items, real
+from ponor.base.level import Level
+from ponor.base.native import call, check, ffi, lib
+from ponor.ray.worlds import World, as_world, explain_poses
+
+_ONE: int = lib.PONOR_FIXED_ONE
+_TURN = 2**32
+_LONGEST_MOVE = 2**15 - 1
+
+
+def _usual_start(world: World, grids: tuple[Any, ...]) -> tuple[float, float]:
+    if isinstance(world, Level) and world.start:
+        x, y = world.start
+    else:
+        y, x = (side // 2 for side in grids[0].shape) if grids else (0, 0)
+    return x + 0.5, y + 0.5
+
+
+class Walker:
+    """A disc that slides along the walls of a grid, a Level or a Cave, and never passes one.
+
+    It spawns at `position`, (x, y) in tiles, or on the nearest open tile if that is not open. The
+    default is a Level's start, the middle of a grid or the origin of a Cave. With no `angle` it
+    faces open space. `radius` is from 1/64 to 1/2 of a tile. The edge of a grid stops it too.
+
+    >>> walker = ponor.Walker([[0, 0, 1]], (0.5, 0.5), angle=0)
+    >>> walker.move(forward=100)
+    >>> walker.position
+    (1.75, 0.5)
+    """
+
+    def __init__(
+        self,
+        world: World,
+        position: tuple[float, float] | None = None,
+        angle: float | None = None,
+        radius: float = lib.ponor_default_walker().radius / _ONE,
+    ) -> None:
+        self._world = as_world(world)
+        if position is None:
+            position = _usual_start(world, self._world.grids)
+        x, y = (real(value, "position") for value in items(position, "position", 2))
+        pose = x, y, 0.0 if angle is None else real(angle, "angle")
+        self._state = ffi.new("ponor_walker *")
+        self._state.radius = round(real(radius, "radius", 1 / 64, 0.5) * _ONE)
+        check(
+            lib.ponor_pose_at(*pose, ffi.addressof(self._state, "pose")),
+            lambda _: explain_poses("(x, y, angle)", np.array([pose])),
+        )
+        self._call(lib.ponor_walker_spawn)
+        if angle is None:
+            self._call(lib.ponor_walker_look_around)
+
+    def _call(self, function: Any, *arguments: int) -> None:
+        def explain(status: int) -> str | None:
+            return {
+                lib.PONOR_INFEASIBLE: f"there is no open tile near {self.position} to stand on",
+                lib.PONOR_OUT_OF_RANGE: f"the walker's tile at {self.position} is now a wall",
+            }.get(status)
+
+        call(function, self._state, self._world.struct, *arguments, threads=1, explain=explain)
+
+    @property
+    def position(self) -> tuple[float, float]:
+        """(x, y), in tiles."""
+        return self._state.pose.x / _ONE, self._state.pose.y / _ONE
+
+    @property
+    def angle(self) -> float:
+        """Radians from +x toward +y, in [0, 2π)."""
+        return float(self._state.pose.angle * (math.tau / _TURN))
+
+    @property
+    def radius(self) -> float:
+        """In tiles."""
+        return float(self._state.radius / _ONE)
+
+    def move(self, forward: float = 0, right: float = 0, turn: float = 0) -> None:
+        """Turn to the right by `turn` radians, then walk `forward` and to the `right`, in tiles."""
+        ahead = round(real(forward, "forward", -_LONGEST_MOVE, _LONGEST_MOVE) * _ONE)
+        aside = round(real(right, "right", -_LONGEST_MOVE, _LONGEST_MOVE) * _ONE)
+        turns = real(turn, "turn") / math.tau % 1
+        self._state.pose.angle = (self._state.pose.angle + round(turns * _TURN)) % _TURN
+        self._call(lib.ponor_walker_move, ahead, aside)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._world.source, self.position, self.angle, self.radius)
+
+    def __repr__(self) -> str:
+        return f"Walker(position={self.position}, angle={self.angle:.4f})"
