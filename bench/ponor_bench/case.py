@@ -2,7 +2,7 @@
 
 import importlib
 import pkgutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -46,6 +46,31 @@ class Case:
     """
 
 
-def all_cases() -> list[Case]:
+@dataclass(frozen=True, kw_only=True)
+class Probe:
+    """A figure that needs no peer, such as a speed-up from threads or the cost of a small call."""
+
+    name: str
+    title: str
+    unit: str
+    measure: Callable[[float], Sequence[float]]
+    """Returns some samples of the figure, at a share of the full size."""
+    at_least: float | None = None
+    at_most: float | None = None
+
+
+class UnavailableError(Exception):
+    """A case or a probe needs something that this machine lacks. The message says how to get it."""
+
+
+def _listed(attribute: str) -> list[Any]:
     names = [f"{cases.__name__}.{module.name}" for module in pkgutil.iter_modules(cases.__path__)]
-    return [case for name in names for case in importlib.import_module(name).CASES]
+    return [row for name in names for row in getattr(importlib.import_module(name), attribute, [])]
+
+
+def all_cases() -> list[Case]:
+    return _listed("CASES")
+
+
+def all_probes() -> list[Probe]:
+    return _listed("PROBES")

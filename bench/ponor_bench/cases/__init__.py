@@ -1,1 +1,1 @@
-"""Each module here lists its rows of the benchmark in `CASES`."""
+"""Each module here lists its rows of the benchmark in `CASES`, `PROBES` or both."""
