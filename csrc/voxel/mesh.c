@@ -12,7 +12,7 @@ _Static_assert(sizeof(ponor_quad) == 8, "the kernel writes a quad as two 32-bit 
 
 enum {
     WORDS_A_TASK = 1 << 13,
-    WORDS_A_WORKER = 1 << 13, ///< fewer do not repay a thread
+    BLOCKS_A_WORKER = 32, ///< fewer do not repay a thread
     SLOTS_A_WORKER = 16,
     MOST_SLOTS = 256
 };
@@ -38,10 +38,6 @@ typedef struct job {
 } job;
 
 ponor_mesh_def ponor_default_mesh(void) { return (ponor_mesh_def){.occlusion = true}; }
-
-static int workers_for(int64_t word_count, const ponor_run *run) {
-    return pn_workers(run, word_count / WORDS_A_WORKER);
-}
 
 static ponor_status take_census(void *context, int64_t index, int worker) {
     (void)worker;
@@ -111,7 +107,7 @@ static ponor_status mesh_in_waves(job *work, int workers, pn_arena *arena, const
 }
 
 static ponor_status mesh_blocks(job *work, pn_arena *kept, pn_arena *arena, const ponor_run *run) {
-    int workers = workers_for(work->volume->word_count, run);
+    int workers = pn_workers(run, work->block_count / BLOCKS_A_WORKER);
     int64_t tasks = pn_ceil_div(work->volume->word_count, WORDS_A_TASK);
     PN_TRY(pn_parallel_for(run, workers, tasks, take_census, work));
 
@@ -198,7 +194,7 @@ static ponor_status pack_and_mesh(ponor_volume volume, ponor_mesh_def def, ponor
     padded[0] = padded[word_count + 1] = 0;
     packing work = {volume.voxels, area * volume.depth, padded + 1};
     int64_t tasks = pn_ceil_div(word_count, WORDS_A_TASK);
-    PN_TRY(pn_parallel_for(run, workers_for(word_count, run), tasks, pack_voxels, &work));
+    PN_TRY(pn_parallel_for(run, pn_workers(run, tasks / 2), tasks, pack_voxels, &work));
     pn_bit_volume bits = {.words = work.words,
                           .word_count = word_count,
                           .size = {volume.width, volume.height, volume.depth},

@@ -7,8 +7,10 @@
 // it is empty. The order of the quads does not depend on the number of lanes.
 #include "base/bit_row.h"
 #include "base/integer.h"
-#include "base/simd_lists.h"
+#include "base/simd_lanes.h"
+#include "base/simd_pairs.h"
 #include "voxel/mesh.h"
+#include "voxel/mesh_transpose.h"
 
 enum { SPAN = 32, PLANE = SPAN * SPAN, LIST_ROOM = 2 * PN_BLOCK_SIDE * PN_BLOCK_SIDE + 24 };
 
@@ -21,7 +23,8 @@ enum field { PLACE, ENDS, STARTS, LOW, HIGH, NEXT_LOW, NEXT_HIGH, FIELDS };
 typedef struct scratch {
     uint32_t solid[SPAN * (SPAN + 2)]; ///< a plane with a spare row on either side
     plane turned;
-    plane low, high; ///< two bits of occlusion at the vertex before each voxel in u and v
+    plane shade[2]; ///< the low and high bit of the occlusion at the vertex before each voxel in u
+                    ///< and v
     // Faces are filed under the open layer in front of them, for the negative and positive side.
     plane starts[2]; ///< the first face of each run
     plane ends[2];   ///< the last face of each run that begins a quad
@@ -39,10 +42,6 @@ typedef struct sheet {
 } sheet;
 
 PN_INLINE uint32_t *solid_row(scratch *work, int row) { return work->solid + (row + 1) * SPAN; }
-
-PN_INLINE pn_vi bits_between(int first, int last) {
-    return pn_vi_set((int32_t)(pn_low_bits(last + 1) & ~pn_low_bits(first)));
-}
 
 /// The positions in a block's padded span, from `*begin` to before `*end`, that are stored.
 static void stored_span(const pn_bit_volume *volume, const int32_t first[3], int axis, int *begin,
@@ -84,59 +83,18 @@ static bool load_block(const pn_bit_volume *volume, const int32_t first[3], scra
     return pn_vm_bits(pn_vi_less_unsigned(pn_vi_set(0), differences)) != 0;
 }
 
-/// Trades bit `distance` of the bit index for the same bit of the row index, in `count` rows that
-/// lie `spacing` apart.
-PN_INLINE void swap_index_bit(pn_vi *rows, int count, int spacing, int distance) {
-    pn_vi mask = pn_vi_set((int32_t)(UINT32_MAX / ((1U << distance) + 1)));
-    int apart = distance / spacing;
-    PN_UNROLL
-    for (int i = 0; i < count; i++) {
-        if (!(i & apart)) {
-            pn_vi moved = pn_vi_and(pn_vi_xor(pn_vi_shr(rows[i], distance), rows[i + apart]), mask);
-            rows[i + apart] = pn_vi_xor(rows[i + apart], moved);
-            rows[i] = pn_vi_xor(rows[i], pn_vi_shl(moved, distance));
-        }
-    }
-}
-
-/// Transposes the 32 x 32 bits of each lane, a few rows at a time so that they stay in registers.
-static void transpose_bits(uint32_t *to, const uint32_t *from) {
-    pn_vi rows[8];
-    for (int first = 0; first < SPAN; first += 8) {
-        PN_UNROLL
-        for (int i = 0; i < 8; i++) {
-            rows[i] = pn_vi_load(from + (first + i) * SPAN);
-        }
-        swap_index_bit(rows, 8, 1, 1);
-        swap_index_bit(rows, 8, 1, 2);
-        swap_index_bit(rows, 8, 1, 4);
-        PN_UNROLL
-        for (int i = 0; i < 8; i++) {
-            pn_vi_store(to + (first + i) * SPAN, rows[i]);
-        }
-    }
-    for (int first = 0; first < 8; first++) {
-        PN_UNROLL
-        for (int i = 0; i < 4; i++) {
-            rows[i] = pn_vi_load(to + (first + 8 * i) * SPAN);
-        }
-        swap_index_bit(rows, 4, 8, 8);
-        swap_index_bit(rows, 4, 8, 16);
-        PN_UNROLL
-        for (int i = 0; i < 4; i++) {
-            pn_vi_store(to + (first + 8 * i) * SPAN, rows[i]);
-        }
-    }
-}
-
 /// Turns the sheet to the next axis: (u, v, normal) becomes (v, normal, u).
 static void turn_sheet(const sheet *view, scratch *work) {
-    for (int layer = 0; layer < view->layers + 2; layer += PN_LANES) {
-        transpose_bits(&work->turned[0][layer], solid_row(work, 0) + layer);
+    int layers = view->layers + 2, length = view->length + 2;
+    for (int layer = 0; layer < layers; layer += PN_LANES) {
+        pn_transpose_bits(&work->turned[0][layer], solid_row(work, 0) + layer);
     }
-    for (int layer = 0; layer < view->layers + 2; layer++) {
-        for (int u = 0; u < view->length + 2; u++) {
-            solid_row(work, layer)[u] = work->turned[u][layer];
+    for (int layer = 0; layer < layers; layer++) {
+        for (int first = 0; first < length; first += 8) {
+            PN_UNROLL
+            for (int u = first; u < first + 8; u++) {
+                solid_row(work, layer)[u] = work->turned[u][layer];
+            }
         }
     }
 }
@@ -151,8 +109,10 @@ static void shade_vertices(const sheet *view, int layer, scratch *work) {
         pn_vi two = pn_vi_and(before, after);
         pn_vi one_each = pn_vi_and(one, pn_vi_shl(one, 1));
         pn_vi crossed = pn_vi_and(one_each, pn_vi_xor(after, pn_vi_shl(after, 1)));
-        pn_vi_store(&work->low[row][layer], pn_vi_or(pn_vi_xor(one, pn_vi_shl(one, 1)), crossed));
-        pn_vi_store(&work->high[row][layer], pn_vi_or(pn_vi_or(two, pn_vi_shl(two, 1)), one_each));
+        pn_vi_store(&work->shade[0][row][layer],
+                    pn_vi_or(pn_vi_xor(one, pn_vi_shl(one, 1)), crossed));
+        pn_vi_store(&work->shade[1][row][layer],
+                    pn_vi_or(pn_vi_or(two, pn_vi_shl(two, 1)), one_each));
         before = after;
     }
 }
@@ -164,23 +124,26 @@ typedef struct runs {
     pn_vi stackable; ///< faces whose shading is constant along v
 } runs;
 
+/// The faces whose occlusion changes along u, and along v, as far as one of its bits shows.
+PN_INLINE pn_vi slopes_along_u(pn_vi row, pn_vi next_row) {
+    return pn_vi_or(pn_vi_xor(row, pn_vi_shr(row, 1)), pn_vi_xor(next_row, pn_vi_shr(next_row, 1)));
+}
+
+PN_INLINE pn_vi slopes_along_v(pn_vi row, pn_vi next_row) {
+    return pn_vi_or(pn_vi_xor(row, next_row), pn_vi_xor(pn_vi_shr(row, 1), pn_vi_shr(next_row, 1)));
+}
+
 PN_INLINE runs find_runs(const sheet *view, const scratch *work, int row, int layer, pn_vi faces) {
     pn_vi joinable = faces;
     pn_vi stackable = faces;
-    if (view->def.occlusion) {
-        pn_vi low = pn_vi_load(&work->low[row][layer]);
-        pn_vi high = pn_vi_load(&work->high[row][layer]);
-        pn_vi rise = pn_vi_or(pn_vi_xor(low, pn_vi_load(&work->low[row + 1][layer])),
-                              pn_vi_xor(high, pn_vi_load(&work->high[row + 1][layer])));
-        pn_vi next_rise = pn_vi_shr(rise, 1);
-        pn_vi next_low = pn_vi_load(&work->low[row + 1][layer]);
-        pn_vi next_high = pn_vi_load(&work->high[row + 1][layer]);
-        pn_vi slope =
-            pn_vi_or(pn_vi_xor(low, pn_vi_shr(low, 1)), pn_vi_xor(high, pn_vi_shr(high, 1)));
-        pn_vi next_slope = pn_vi_or(pn_vi_xor(next_low, pn_vi_shr(next_low, 1)),
-                                    pn_vi_xor(next_high, pn_vi_shr(next_high, 1)));
-        joinable = pn_vi_and_not(faces, pn_vi_or(slope, next_slope));
-        stackable = pn_vi_and_not(faces, pn_vi_or(rise, next_rise));
+    PN_UNROLL
+    for (int bit = 0; bit < 2; bit++) {
+        if (view->def.occlusion) {
+            pn_vi shade = pn_vi_load(&work->shade[bit][row][layer]);
+            pn_vi next_shade = pn_vi_load(&work->shade[bit][row + 1][layer]);
+            joinable = pn_vi_and_not(joinable, slopes_along_u(shade, next_shade));
+            stackable = pn_vi_and_not(stackable, slopes_along_v(shade, next_shade));
+        }
     }
     pn_vi joins = pn_vi_and(joinable, pn_vi_shr(joinable, 1));
     return (runs){pn_vi_and_not(faces, pn_vi_shl(joins, 1)), pn_vi_and_not(faces, joins), joins,
@@ -200,7 +163,7 @@ static void find_quads(const sheet *view, int layer, int positive, scratch *work
     int behind = positive ? layer - 1 : layer + 1;
     pn_vi from_first = pn_vi_add(pn_vi_iota(), pn_vi_set(behind - 1));
     pn_vi inside = pn_vi_select(pn_vi_less_unsigned(from_first, pn_vi_set(view->layers)),
-                                bits_between(1, view->length), pn_vi_set(0));
+                                pn_vi_set((int32_t)(pn_low_bits(view->length) << 1)), pn_vi_set(0));
     runs previous = {pn_vi_set(0), pn_vi_set(0), pn_vi_set(0), pn_vi_set(0)};
     for (int row = 1; row <= view->rows; row++) {
         const uint32_t *solid = solid_row(work, row);
@@ -218,7 +181,7 @@ static void find_quads(const sheet *view, int layer, int positive, scratch *work
     }
     if (view->def.greedy) {
         pn_vi_store(&work->spans[positive][view->rows][layer], pn_vi_set(0));
-        transpose_bits(&work->spans[positive][0][layer], &work->spans[positive][0][layer]);
+        pn_transpose_bits(&work->spans[positive][0][layer], &work->spans[positive][0][layer]);
     }
 }
 
@@ -229,14 +192,13 @@ PN_INLINE bool field_is_used(ponor_mesh_def def, int field) {
 /// Appends the lanes that hold a quad to a list of `count` entries, and returns its new length.
 PN_INLINE int append(ponor_mesh_def def, const pn_vi entry[FIELDS], int count, scratch *work) {
     pn_vm busy = pn_vi_less(pn_vi_set(0), entry[ENDS]);
-    pn_vi_order order = pn_vm_order(busy);
     PN_UNROLL
     for (int field = 0; field < FIELDS; field++) {
         if (field_is_used(def, field)) {
-            pn_vi_store(work->list[field] + count, pn_vi_reorder(order, entry[field]));
+            pn_vi_store_where(work->list[field] + count, busy, entry[field]);
         }
     }
-    return count + pn_count_bits(pn_vm_bits(busy));
+    return count + pn_vm_count(busy);
 }
 
 // A place is an index into the planes of both sides: (positive * SPAN + row) * SPAN + layer.
@@ -249,11 +211,13 @@ PN_INLINE int list_rows(const sheet *view, ponor_mesh_def def, scratch *work) {
                     pn_vi_add(pn_vi_iota(), pn_vi_set(positive * PLANE + row * SPAN + layer)),
                     pn_vi_load(&work->ends[positive][row][layer]),
                     pn_vi_load(&work->starts[positive][row][layer]),
-                    pn_vi_load(&work->low[row][layer]),
-                    pn_vi_load(&work->high[row][layer]),
-                    pn_vi_load(&work->low[row + 1][layer]),
-                    pn_vi_load(&work->high[row + 1][layer])};
-                count = append(def, entry, count, work);
+                    pn_vi_load(&work->shade[0][row][layer]),
+                    pn_vi_load(&work->shade[1][row][layer]),
+                    pn_vi_load(&work->shade[0][row + 1][layer]),
+                    pn_vi_load(&work->shade[1][row + 1][layer])};
+                if (pn_vm_bits(pn_vi_less(pn_vi_set(0), entry[ENDS]))) {
+                    count = append(def, entry, count, work);
+                }
             }
         }
     }
@@ -269,9 +233,9 @@ PN_INLINE pn_vi top_bit_index(pn_vi words) {
 
 /// One bit of the occlusion at a face's four vertices, placed at bits 0, 2, 4 and 6.
 PN_INLINE pn_vi corner_bits(pn_vi row, pn_vi next_row, pn_vi u) {
-    pn_vi near = pn_vi_and(pn_vi_shr_each(row, u), pn_vi_set(3));
-    pn_vi far = pn_vi_and(pn_vi_shr_each(next_row, u), pn_vi_set(3));
-    pn_vi both = pn_vi_or(near, pn_vi_shl(far, 4));
+    pn_vi before = pn_vi_and(pn_vi_shr_each(row, u), pn_vi_set(3));
+    pn_vi after = pn_vi_and(pn_vi_shr_each(next_row, u), pn_vi_set(3));
+    pn_vi both = pn_vi_or(before, pn_vi_shl(after, 4));
     return pn_vi_and(pn_vi_or(both, pn_vi_shl(both, 1)), pn_vi_set(0x55));
 }
 

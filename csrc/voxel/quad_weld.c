@@ -14,7 +14,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { FACES = 12, EDGES = 6, NO_EDGE = EDGES };
+enum { FACES = 12, EDGES = 6, NO_EDGE = EDGES, MEMO_BITS = 10 };
 
 // At a point, face 4n + k is the one with normal axis n whose corner k lies there. Edge 2a leads
 // from the point down axis a, and edge 2a + 1 up it. These are the faces around each edge.
@@ -36,6 +36,7 @@ typedef struct welder {
     uint64_t *used;  ///< a bit for each lattice point that has a face
     int32_t *before; ///< for each word, the number of used points before it
     point *points;   ///< the used ones, in order
+    point *memo;     ///< the fans of patterns of faces seen lately: few patterns occur
     uint8_t *shares; ///< for each vertex, the number of faces
 } welder;
 
@@ -78,10 +79,6 @@ static unsigned fan_from(const point *at, int first, int crossed_edge) {
 static void find_fans(point *at, int crossed_edge) {
     at->fans = 0;
     at->pinch = NO_EDGE;
-    // Two whole fans need six faces, as does one that passes an edge twice.
-    if (pn_count_bits(at->faces) < 6) {
-        return;
-    }
     unsigned left = at->faces;
     for (uint32_t number = 0; left; number += number < 3) {
         unsigned fan = fan_from(at, pn_lowest_bit(left), crossed_edge) & left;
@@ -139,7 +136,13 @@ static void register_face(welder *work, int64_t index, int32_t corners[4][3]) {
 /// Finds the fans at a point, once those at all earlier points are known.
 static void settle_point(const welder *work, int64_t index) {
     point *at = point_at(work, index);
-    find_fans(at, NO_EDGE);
+    uint32_t pattern = (uint32_t)at->faces << FACES | at->positive;
+    point *known = &work->memo[pattern * 0x9e3779b1U >> (32 - MEMO_BITS)];
+    if (known->faces != at->faces || known->positive != at->positive) {
+        *known = *at;
+        find_fans(known, NO_EDGE);
+    }
+    *at = *known;
     int edge = at->pinch;
     if (edge != NO_EDGE && edge % 2 == 0) {
         point *below = point_at(work, index - work->step[edge / 2]);
@@ -225,6 +228,7 @@ static ponor_status weld(welder *work, pn_arena *arena, const ponor_run *run) {
     }
 
     work->points = PN_TAKE_ZEROED(arena, point, point_count);
+    work->memo = PN_TAKE_ZEROED(arena, point, 1 << MEMO_BITS);
     if (arena->failed) {
         return PONOR_OUT_OF_MEMORY;
     }

@@ -98,7 +98,7 @@ class Mesh:
 
     def _call(self, function: Any, *arguments: Any, threads: int | None) -> None:
         """Call a C function whose first parameter is a `ponor_mesh`."""
-        quads = readable(np.require(self.quads, _QUAD, "CA"), "ponor_quad")
+        quads = readable(np.require(self.quads, _QUAD, ["C", "A"]), "ponor_quad")
         native = ffi.new(_MESH_POINTER, (quads, len(quads), *self.size))
         call(function, native, *arguments, threads=threads)
 
