@@ -13,16 +13,24 @@ _Static_assert(sizeof(ponor_quad) == 8, "the kernel writes a quad as two 32-bit 
 enum {
     WORDS_A_TASK = 1 << 13,
     BLOCKS_A_WORKER = 32, ///< fewer do not repay a thread
-    SLOTS_A_WORKER = 16,
-    MOST_SLOTS = 256
+    BATCHES_A_WORKER = 4
 };
 
-/// Holds a block's quads until the blocks before it are done and their place is known.
-typedef struct slot {
+/// A block's quads, which wait until all blocks before it are done and their place is known.
+typedef struct batch {
     ponor_quad *quads;
-    int64_t count;
-    ponor_quad *place;
-} slot;
+    int64_t block, count;
+    struct batch *next; ///< in a list of those set aside
+} batch;
+
+typedef struct worker_state {
+    pn_arena arena;
+    void *scratch;
+    batch batches[BATCHES_A_WORKER];
+    int turn;
+    batch *set_aside;
+    int64_t known_blocks, known_quads; ///< the first blocks, that it has seen to be done
+} worker_state;
 
 typedef struct job {
     const pn_block_mesher *mesher;
@@ -30,11 +38,11 @@ typedef struct job {
     ponor_mesh_def def;
     volatile int64_t solids, changes;
     int64_t blocks[3], block_count;
-    void **scratch; ///< for each worker
+    worker_state *workers;
+    int worker_count;
+    volatile int *done; ///< for each block: 0, then one more than its number of quads
     ponor_quad *quads;
     int64_t count;
-    slot *slots;
-    int64_t first_block; ///< of the wave in progress
 } job;
 
 ponor_mesh_def ponor_default_mesh(void) { return (ponor_mesh_def){.occlusion = true}; }
@@ -67,7 +75,7 @@ static int64_t mesh_block(const job *work, int64_t index, int worker, ponor_quad
         first[axis] = (int32_t)(index % work->blocks[axis]) * PN_BLOCK_SIDE;
         index /= work->blocks[axis];
     }
-    return work->mesher->mesh(work->volume, first, work->def, work->scratch[worker], quads);
+    return work->mesher->mesh(work->volume, first, work->def, work->workers[worker].scratch, quads);
 }
 
 static ponor_status append_block(void *context, int64_t index, int worker) {
@@ -76,59 +84,109 @@ static ponor_status append_block(void *context, int64_t index, int worker) {
     return PONOR_OK;
 }
 
-static ponor_status refill_slot(void *context, int64_t index, int worker) {
-    job *work = context;
-    slot *held = &work->slots[index];
-    memcpy(held->place, held->quads, (size_t)held->count * sizeof(ponor_quad));
-    int64_t block = work->first_block + index;
-    held->count = block < work->block_count ? mesh_block(work, block, worker, held->quads) : 0;
+static void copy_quads(ponor_quad *to, const ponor_quad *from, int64_t count) {
+    memcpy(to, from, (size_t)count * sizeof(ponor_quad));
+}
+
+/// Moves a batch to its place or, if an earlier block is still in progress, sets a copy aside.
+/// So no thread waits for another, which on a busy machine would cost a time slice.
+static ponor_status vacate(const job *work, worker_state *self, const batch *full) {
+    for (; self->known_blocks < full->block; self->known_blocks++) {
+        int done = pn_atomic_load(&work->done[self->known_blocks]);
+        if (!done) {
+            break;
+        }
+        self->known_quads += done - 1;
+    }
+    if (self->known_blocks == full->block) {
+        copy_quads(work->quads + self->known_quads, full->quads, full->count);
+        return PONOR_OK;
+    }
+    batch *copy = PN_TAKE(&self->arena, batch, 1);
+    ponor_quad *quads = PN_TAKE(&self->arena, ponor_quad, full->count);
+    if (self->arena.failed) {
+        return PONOR_OUT_OF_MEMORY;
+    }
+    copy_quads(quads, full->quads, full->count);
+    *copy = (batch){quads, full->block, full->count, self->set_aside};
+    self->set_aside = copy;
     return PONOR_OK;
 }
 
-/// Each wave meshes a block into every slot, after moving what the last wave left to its place.
-static ponor_status mesh_in_waves(job *work, int workers, pn_arena *arena, const ponor_run *run) {
-    int64_t slots = PN_MIN(PN_MIN(workers * SLOTS_A_WORKER, MOST_SLOTS), work->block_count);
-    work->slots = PN_TAKE(arena, slot, slots);
-    for (int64_t i = 0; i < slots && !arena->failed; i++) {
-        ponor_quad *quads = PN_TAKE(arena, ponor_quad, PN_BLOCK_MAX_QUADS + PN_QUAD_SLACK);
-        work->slots[i] = (slot){quads, 0, work->quads};
+static ponor_status batch_block(void *context, int64_t index, int worker) {
+    job *work = context;
+    worker_state *self = &work->workers[worker];
+    batch *oldest = &self->batches[self->turn];
+    PN_TRY(oldest->count > 0 ? vacate(work, self, oldest) : PONOR_OK);
+    oldest->block = index;
+    oldest->count = mesh_block(work, index, worker, oldest->quads);
+    pn_atomic_store(&work->done[index], (int)oldest->count + 1);
+    self->turn = (self->turn + (oldest->count > 0)) % BATCHES_A_WORKER;
+    return PONOR_OK;
+}
+
+static ponor_status mesh_in_parallel(job *work, pn_arena *arena, const ponor_run *run) {
+    work->done = PN_TAKE_ZEROED(arena, int, work->block_count);
+    int64_t *places = PN_TAKE(arena, int64_t, work->block_count);
+    worker_state *end = work->workers + work->worker_count;
+    for (worker_state *each = work->workers; each < end; each++) {
+        for (int i = 0; i < BATCHES_A_WORKER; i++) {
+            each->batches[i].quads = PN_TAKE(arena, ponor_quad, PN_BLOCK_MAX_QUADS + PN_QUAD_SLACK);
+        }
     }
     if (arena->failed) {
         return PONOR_OUT_OF_MEMORY;
     }
-    for (; work->first_block < work->block_count + slots; work->first_block += slots) {
-        PN_TRY(pn_parallel_for(run, workers, slots, refill_slot, work));
-        for (int64_t i = 0; i < slots; i++) {
-            work->slots[i].place = work->quads + work->count;
-            work->count += work->slots[i].count;
+    PN_TRY(pn_parallel_for(run, work->worker_count, work->block_count, batch_block, work));
+    for (int64_t block = 0; block < work->block_count; block++) {
+        places[block] = work->count;
+        work->count += work->done[block] - 1;
+    }
+    for (worker_state *each = work->workers; each < end; each++) {
+        for (int i = 0; i < BATCHES_A_WORKER; i++) {
+            each->batches[i].next = each->set_aside;
+            each->set_aside = &each->batches[i];
+        }
+        for (const batch *left = each->set_aside; left; left = left->next) {
+            copy_quads(work->quads + places[left->block], left->quads, left->count);
         }
     }
     return PONOR_OK;
 }
 
-static ponor_status mesh_blocks(job *work, pn_arena *kept, pn_arena *arena, const ponor_run *run) {
-    int workers = pn_workers(run, work->block_count / BLOCKS_A_WORKER);
-    int64_t tasks = pn_ceil_div(work->volume->word_count, WORDS_A_TASK);
-    PN_TRY(pn_parallel_for(run, workers, tasks, take_census, work));
-
-    int64_t bound = face_bound(work);
-    work->quads = PN_TAKE(kept, ponor_quad, bound + PN_QUAD_SLACK);
-    work->scratch = PN_TAKE(arena, void *, workers);
-    for (int i = 0; i < workers && !arena->failed; i++) {
-        work->scratch[i] = pn_arena_take_zeroed(arena, 1, work->mesher->scratch_bytes);
+static ponor_status mesh_blocks(job *work, pn_arena *arena, const ponor_run *run) {
+    work->worker_count = pn_workers(run, work->block_count / BLOCKS_A_WORKER);
+    work->workers = PN_TAKE(arena, worker_state, work->worker_count);
+    for (int i = 0; i < work->worker_count && !arena->failed; i++) {
+        void *scratch = pn_arena_take_zeroed(arena, 1, work->mesher->scratch_bytes);
+        work->workers[i] = (worker_state){.arena = pn_arena_open(run), .scratch = scratch};
     }
-    if (kept->failed || arena->failed) {
+    if (arena->failed) {
         return PONOR_OUT_OF_MEMORY;
     }
-    PN_TRY(workers > 1 ? mesh_in_waves(work, workers, arena, run)
-                       : pn_parallel_for(run, 1, work->block_count, append_block, work));
+    if (work->worker_count == 1) {
+        return pn_parallel_for(run, 1, work->block_count, append_block, work);
+    }
+    ponor_status status = mesh_in_parallel(work, arena, run);
+    for (int i = 0; i < work->worker_count; i++) {
+        pn_arena_close(&work->workers[i].arena);
+    }
+    return status;
+}
 
+/// Takes the quads from `kept`, and working memory from `arena`.
+static ponor_status make_quads(job *work, pn_arena *kept, pn_arena *arena, const ponor_run *run) {
+    int64_t tasks = pn_ceil_div(work->volume->word_count, WORDS_A_TASK);
+    PN_TRY(pn_parallel_for(run, pn_workers(run, tasks / 2), tasks, take_census, work));
+    int64_t bound = face_bound(work);
+    work->quads = PN_TAKE(kept, ponor_quad, bound + PN_QUAD_SLACK);
+    PN_TRY(work->quads ? mesh_blocks(work, arena, run) : PONOR_OUT_OF_MEMORY);
     if (work->count < bound / 8) { // too much spare room to keep
         ponor_quad *fitted = PN_TAKE(kept, ponor_quad, work->count);
         if (!fitted) {
             return PONOR_OUT_OF_MEMORY;
         }
-        memcpy(fitted, work->quads, (size_t)work->count * sizeof(ponor_quad));
+        copy_quads(fitted, work->quads, work->count);
         pn_arena_drop(kept, work->quads);
         work->quads = fitted;
     }
@@ -145,7 +203,7 @@ ponor_status pn_mesh_bits(const pn_bit_volume *volume, ponor_mesh_def def, ponor
     pn_arena kept = pn_arena_open(run);
     pn_arena arena = pn_arena_open(run);
     pn_arena *owner = PN_TAKE(&kept, pn_arena, 1);
-    ponor_status status = owner ? mesh_blocks(&work, &kept, &arena, run) : PONOR_OUT_OF_MEMORY;
+    ponor_status status = owner ? make_quads(&work, &kept, &arena, run) : PONOR_OUT_OF_MEMORY;
     pn_arena_close(&arena);
     if (status != PONOR_OK) {
         pn_arena_close(&kept);

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <time.h>
 
 enum { WIDTH = 131, HEIGHT = 127, DEPTH = 65, SMALL = 9, MOST_QUADS = 6 * SMALL * SMALL * SMALL };
 
@@ -23,6 +24,21 @@ static ponor_status mesh_volume(void *def, const ponor_run *run) {
     PN_TRY(ponor_mesh_volume((ponor_volume){voxels, WIDTH, HEIGHT, DEPTH}, def, &mesh, run));
     digest_and_free(&mesh);
     return PONOR_OK;
+}
+
+static void stall_now_and_then(void) {
+    static volatile int64_t polls;
+    if (pn_atomic_add(&polls, 1) % 32 == 0) {
+        for (clock_t start = clock(); clock() - start < CLOCKS_PER_SEC / 500;) {
+        }
+    }
+}
+
+// A thread that falls behind makes the others set their quads aside.
+static ponor_status mesh_volume_with_stalls(void *def, const ponor_run *run) {
+    ponor_run stalling = *run;
+    stalling.poll = stall_now_and_then;
+    return mesh_volume(def, &stalling);
 }
 
 static ponor_status mesh_terrain(void *def, const ponor_run *run) {
@@ -46,7 +62,7 @@ static void test_volumes_and_terrain(void) {
         voxels[i] = pn_hash(pn_hash(x / 11, y / 13), z / 7) % 3 == 0;
     }
     ponor_mesh_def def = {.greedy = true, .occlusion = true};
-    check_same_everywhere(mesh_volume, &def, result, sizeof result);
+    check_same_everywhere(mesh_volume_with_stalls, &def, result, sizeof result);
     check_allocation_failures(mesh_volume, &def);
     check_cancellation(mesh_volume, &def);
     check_same_everywhere(mesh_terrain, &def, result, sizeof result);

@@ -147,9 +147,9 @@ def terrain_mesh(
     z: int,
     width: int,
     depth: int,
-    method: Method = "culled",
-    occlusion: bool = True,
-    threads: int | None = None,
+    method: Method,
+    occlusion: bool,
+    threads: int | None,
 ) -> Mesh:
     """`Terrain.mesh`, for a `ponor_terrain_def`."""
     x, width = span(x, width, "x", "width")
