@@ -2,28 +2,34 @@
 
 #include "analysis/poll.h"
 #include "base/integer.h"
-#include "base/simd.h"
+#include "base/simd_words.h"
 
 /// Up to this size, sweeping every word beats keeping track of the few at the front.
 enum { MOST_SWEPT_WORDS = 24 * PN_WORDS };
 
-/// Writes `reached` grown by one move to `next`, and says whether that added a tile.
+/// Writes `reached` grown by one move to `next`, and says whether that added a tile. Neighbouring
+/// words come from registers: a load that straddles two fresh stores has to wait for both.
 PN_INLINE bool grow(const pn_plane *plane, const uint64_t *reached, uint64_t *next) {
     const uint64_t *open = plane->open;
     int64_t stride = plane->stride;
     pn_vw added = pn_vw_set(0);
+    pn_vw previous = pn_vw_set(0);
+    pn_vw here = pn_vw_load(reached);
     for (int64_t i = 0, end = plane->words; i < end; i += PN_WORDS) {
-        pn_vw here = pn_vw_load(reached + i);
+        pn_vw following = pn_vw_load(reached + i + PN_WORDS);
+        pn_vw earlier = pn_vw_one_earlier(previous, here);
+        pn_vw later = pn_vw_one_later(here, following);
         pn_vw near = pn_vw_or(pn_vw_or(here, pn_vw_shl(here, 1)), pn_vw_shr(here, 1));
         if (stride > 1) {
-            near = pn_vw_or(near, pn_vw_shr(pn_vw_load(reached + i - 1), 63));
-            near = pn_vw_or(near, pn_vw_shl(pn_vw_load(reached + i + 1), 63));
+            near = pn_vw_or(near, pn_vw_or(pn_vw_shr(earlier, 63), pn_vw_shl(later, 63)));
+            earlier = pn_vw_load(reached + i - stride);
+            later = pn_vw_load(reached + i + stride);
         }
-        near = pn_vw_or(near, pn_vw_load(reached + i - stride));
-        near = pn_vw_or(near, pn_vw_load(reached + i + stride));
-        near = pn_vw_and(near, pn_vw_load(open + i));
+        near = pn_vw_and(pn_vw_or(near, pn_vw_or(earlier, later)), pn_vw_load(open + i));
         pn_vw_store(next + i, near);
         added = pn_vw_or(added, pn_vw_xor(near, here));
+        previous = here;
+        here = following;
     }
     return pn_vw_any(added);
 }

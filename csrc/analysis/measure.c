@@ -82,7 +82,10 @@ static ponor_status measure_clearance(survey *job, pn_arena *arena) {
     }
     ponor_grid grid = {job->cells.voxels, job->cells.width, job->cells.height};
     double sum = 0;
-    PN_TRY(PN_BEST_ISA(pn_transform_distances)(grid, NULL, &sum, arena, job->run));
+    PN_TRY(PN_BEST_ISA(pn_sum_near_distances)(&job->plane, &sum, arena));
+    if (sum < 0) {
+        PN_TRY(PN_BEST_ISA(pn_transform_distances)(grid, NULL, &sum, arena, job->run));
+    }
     job->values[PONOR_METRIC_CLEARANCE] = sum / (double)job->plane.open_cells;
     return PONOR_OK;
 }

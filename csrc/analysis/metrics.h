@@ -2,20 +2,9 @@
 #pragma once
 
 #include "analysis/plane.h"
+#include "analysis/sight.h"
 
 #define PN_METRIC(name) ((uint32_t)1 << PONOR_METRIC_##name)
-
-/// Rays come in four mirrored quadrants, and a table follows each for as many steps as one
-/// unaligned word holds.
-enum { PN_QUADRANT_RAYS = 8, PN_SIGHT_STEPS = 57 };
-
-/// The tiles that rays cross from the centre of tile (0, 0). Step x + y reaches tile (x, y).
-typedef struct pn_sight_table {
-    uint64_t steps_in_row[64][PN_QUADRANT_RAYS];
-    double length[PN_QUADRANT_RAYS][PN_SIGHT_STEPS]; ///< up to the edge of the tile of each step
-} pn_sight_table;
-
-void pn_build_sight_table(pn_sight_table *table);
 
 /// Regions, spans, dead ends, islands, chokepoints and surface area.
 typedef ponor_status pn_topology_kernel(const pn_plane *plane, uint32_t wanted, double *values,
@@ -32,6 +21,11 @@ typedef ponor_status pn_clearance_kernel(ponor_grid grid, double *distances, dou
                                          pn_arena *arena, const ponor_run *run);
 PN_DECLARE_PER_ISA(pn_clearance_kernel, pn_transform_distances);
 
+/// The same sum from the bits alone, which is faster while the plane is small. Sets `*sum` to -1
+/// if it is not, or if some tile is far from any wall.
+typedef ponor_status pn_erosion_kernel(const pn_plane *plane, double *sum, pn_arena *arena);
+PN_DECLARE_PER_ISA(pn_erosion_kernel, pn_sum_near_distances);
+
 /// Sets each metric outside `kept` to NaN.
 void pn_keep_metrics(ponor_metrics *metrics, uint32_t kept);
 
@@ -39,6 +33,15 @@ void pn_keep_metrics(ponor_metrics *metrics, uint32_t kept);
 ponor_status pn_measure_grid(ponor_grid grid, const ponor_tile *start, const ponor_tile *goal,
                              uint32_t wanted, const pn_sight_table *sight, ponor_metrics *metrics,
                              const ponor_run *run);
+
+/// The metrics of a layout that need its links.
+#define PN_GRAPH_METRICS \
+    (PN_METRIC(MEAN_DEGREE) | PN_METRIC(MAX_DEGREE) | PN_METRIC(CYCLES) | PN_METRIC(CRITICAL_PATH))
+
+/// The same for ponor_measure_layout.
+ponor_status pn_measure_layout(const ponor_layout *layout, uint32_t wanted,
+                               const pn_sight_table *sight, ponor_metrics *metrics,
+                               const ponor_run *run);
 
 static inline bool pn_grid_holds(ponor_grid grid, ponor_tile tile) {
     return tile.x >= 0 && tile.x < grid.width && tile.y >= 0 && tile.y < grid.height;

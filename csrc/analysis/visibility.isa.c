@@ -1,8 +1,8 @@
 // All rays of one direction cross the same tiles, seen from their origins. So one AND tests a row
 // against a whole quadrant of rays, and the lowest bit left says where each stopped.
-#include "analysis/sight.h"
+#include "analysis/metrics.h"
 #include "base/integer.h"
-#include "base/simd.h"
+#include "base/simd_words.h"
 
 enum { ORIGINS = 64, VECTORS = PN_QUADRANT_RAYS / PN_WORDS };
 
@@ -40,24 +40,27 @@ PN_INLINE uint64_t reversed(uint64_t word) {
     return word;
 }
 
-/// Marks the steps at which each ray from `origin` is in a wall, until all have met one, the table
-/// ends or `rows` have passed. Rows lie `stride` words apart, which may be negative.
-PN_INLINE void find_walls(const uint64_t *open, int64_t origin, int64_t stride, int64_t rows,
-                          const pn_sight_table *table, uint64_t *blocked) {
-    const uint8_t *row = (const uint8_t *)open + (origin >> 3);
-    pn_vw walls[VECTORS];
-    for (int v = 0; v < VECTORS; v++) {
-        walls[v] = pn_vw_set(0);
-    }
-    bool clear = true;
-    for (int y = 0; clear && y <= PN_MIN(rows, PN_SIGHT_STEPS - 1);) {
+/// The quadrant where x grows, and y with or against it as `stride` is positive or negative.
+typedef struct quadrant {
+    const uint64_t *open;
+    int64_t words, stride;
+    const pn_sight_table *table;
+} quadrant;
+
+/// Marks the steps at which each ray from `origin` is in a wall. False if some ray outruns the
+/// table.
+PN_INLINE bool find_walls(quadrant view, int64_t origin, pn_vw walls[VECTORS]) {
+    const uint8_t *row = (const uint8_t *)view.open + (origin >> 3);
+    pn_vw past_origin = pn_vw_set((uint64_t)origin & 7);
+    PN_UNROLL
+    for (int first = 0; first < PN_SIGHT_STEPS; first += PN_PLANE_MARGIN_ROWS) {
         PN_UNROLL
-        for (int unrolled = 0; unrolled < PN_PLANE_MARGIN_ROWS; unrolled++, y++) {
+        for (int i = 0; i < PN_PLANE_MARGIN_ROWS; i++, row += view.stride * 8) {
             uint64_t word;
-            memcpy(&word, row + y * stride * 8, sizeof word);
-            pn_vw steps = pn_vw_set(word >> (origin & 7) << y);
+            memcpy(&word, row, sizeof word);
+            pn_vw steps = pn_vw_shl(pn_vw_shr_each(pn_vw_set(word), past_origin), first + i);
             for (int v = 0; v < VECTORS; v++) {
-                pn_vw crossed = pn_vw_load(table->steps_in_row[y] + v * PN_WORDS);
+                pn_vw crossed = pn_vw_load(view.table->steps_in_row[first + i] + v * PN_WORDS);
                 walls[v] = pn_vw_or(walls[v], pn_vw_and_not(crossed, steps));
             }
         }
@@ -65,40 +68,57 @@ PN_INLINE void find_walls(const uint64_t *open, int64_t origin, int64_t stride, 
         for (int v = 0; v < VECTORS; v++) {
             borrows = pn_vw_or(borrows, pn_vw_sub(walls[v], pn_vw_set(1)));
         }
-        clear = pn_vw_any(pn_vw_shr(borrows, 63));
-    }
-    for (int v = 0; v < VECTORS; v++) {
-        pn_vw_store(blocked + v * PN_WORDS, walls[v]);
-    }
-}
-
-static PN_NOINLINE double follow_long_ray(const uint64_t *open, int64_t origin, int64_t stride,
-                                          int direction) {
-    pn_sight_ray ray = pn_start_sight_ray(direction);
-    do {
-        pn_step_sight_ray(&ray);
-    } while (pn_bit_at(open, origin + ray.x + ray.y * stride * 64));
-    return pn_sight_ray_length(&ray);
-}
-
-/// The total length of the rays toward one quadrant where x grows.
-static double cast_quadrant(const pn_plane *plane, const uint64_t *open, const int64_t *origins,
-                            int64_t stride, const pn_sight_table *table) {
-    uint64_t blocked[ORIGINS][PN_QUADRANT_RAYS];
-    for (int i = 0; i < ORIGINS; i++) {
-        int64_t y = (uint32_t)(origins[i] >> 6) / (uint32_t)plane->stride;
-        int64_t rows = stride > 0 ? plane->height - y : y + 1;
-        find_walls(open, origins[i], stride, rows, table, blocked[i]);
-    }
-    double total = 0;
-    for (int direction = 0; direction < PN_QUADRANT_RAYS; direction++) {
-        double sum = 0;
-        for (int i = 0; i < ORIGINS; i++) {
-            uint64_t steps = blocked[i][direction];
-            sum += PN_LIKELY(steps) ? table->length[direction][pn_lowest_bit(steps)]
-                                    : follow_long_ray(open, origins[i], stride, direction);
+        if (!pn_vw_any(pn_vw_shr(borrows, 63))) {
+            return true;
         }
-        total += sum;
+        int64_t last_word = (origin >> 6) + (first + PN_PLANE_MARGIN_ROWS - 1) * view.stride;
+        if (last_word < 0 || last_word >= view.words) {
+            break;
+        }
+    }
+    return false;
+}
+
+/// Returns the total length of the rays that met no wall, and gives them a step of no length.
+static PN_NOINLINE double follow_long_rays(quadrant view, int64_t origin, uint64_t *walls) {
+    double total = 0;
+    for (int ray = 0; ray < PN_QUADRANT_RAYS; ray++) {
+        for (int64_t step = PN_SIGHT_STEPS; !walls[ray]; step++) {
+            int64_t x = pn_sight_x(view.table, ray, step);
+            if (!pn_bit_at(view.open, origin + x + (step - x) * view.stride * 64)) {
+                total += pn_sight_length(view.table, ray, step);
+                walls[ray] = (uint64_t)1 << PN_SIGHT_STEPS;
+            }
+        }
+    }
+    return total;
+}
+
+/// The total length of the rays from all origins.
+static double cast_quadrant(quadrant view, const int64_t *origins) {
+    uint64_t blocked[ORIGINS][PN_QUADRANT_RAYS];
+    double total = 0;
+    for (int i = 0; i < ORIGINS; i++) {
+        pn_vw walls[VECTORS];
+        for (int v = 0; v < VECTORS; v++) {
+            walls[v] = pn_vw_set(0);
+        }
+        bool finished = find_walls(view, origins[i], walls);
+        for (int v = 0; v < VECTORS; v++) {
+            pn_vw_store(blocked[i] + v * PN_WORDS, walls[v]);
+        }
+        if (PN_UNLIKELY(!finished)) {
+            total += follow_long_rays(view, origins[i], blocked[i]);
+        }
+    }
+    for (int i = 0; i < ORIGINS; i++) {
+        double lengths[PN_QUADRANT_RAYS];
+        PN_UNROLL
+        for (int ray = 0; ray < PN_QUADRANT_RAYS; ray++) {
+            lengths[ray] = view.table->length[ray][pn_lowest_bit(blocked[i][ray])];
+        }
+        total += ((lengths[0] + lengths[1]) + (lengths[2] + lengths[3])) +
+                 ((lengths[4] + lengths[5]) + (lengths[6] + lengths[7]));
     }
     return total;
 }
@@ -119,8 +139,8 @@ ponor_status PN_THIS_ISA(pn_measure_visibility)(const pn_plane *plane, const pn_
     double total = 0;
     for (int half = 0; half < 2; half++) {
         const uint64_t *open = half ? turned : plane->open;
-        total += cast_quadrant(plane, open, origins, plane->stride, table);
-        total += cast_quadrant(plane, open, origins, -plane->stride, table);
+        total += cast_quadrant((quadrant){open, plane->words, plane->stride, table}, origins);
+        total += cast_quadrant((quadrant){open, plane->words, -plane->stride, table}, origins);
         for (int i = 0; i < ORIGINS; i++) {
             origins[i] = plane->words * 64 - 1 - origins[i];
         }
