@@ -3,11 +3,19 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
+
 from ponor.analysis.views import grid_view, volume_view
 from ponor.base.arrays import as_grid
 from ponor.base.level import Level
 from ponor.base.native import call, ffi, lib
 from ponor.base.recipe import Recipe
+from ponor.dungeon.layouts import Layout
+from ponor.dungeon.recipe import Dungeon
+from ponor.dungeon.records import generated
+
+Metrics = str | Iterable[str] | None
+"""The `metrics` argument: a name, some names, or None for all."""
 
 SLOTS: dict[str, int] = {
     name.removeprefix("PONOR_METRIC_").lower(): slot
@@ -30,6 +38,17 @@ GRID_METRICS = (
     "visibility",
 )
 VOXEL_METRICS = ("open_fraction", "regions", "largest_region", "surface_area")
+CAVE_METRICS = (*GRID_METRICS, "natural_regions", "dug_fraction")
+LAYOUT_METRICS = (
+    *GRID_METRICS,
+    "room_count",
+    "main_room_count",
+    "corridor_length",
+    "mean_degree",
+    "max_degree",
+    "cycles",
+    "critical_path",
+)
 
 # The rest are counts. A path's length is a float because it may be NaN.
 _TYPES: dict[str, type] = {
@@ -50,7 +69,12 @@ def metric_type(name: str) -> type:
     return _TYPES.get(name, int)
 
 
-def pick_metrics(metrics: str | Iterable[str] | None, known: tuple[str, ...]) -> tuple[str, ...]:
+def room_type_metrics(dungeon: Dungeon) -> tuple[str, ...]:
+    """The name of the count of each room type."""
+    return tuple(f"rooms_{kind.name}" for kind in dungeon.room_types)
+
+
+def pick_metrics(metrics: Metrics, known: tuple[str, ...]) -> tuple[str, ...]:
     """The names that a `metrics` argument asks for, each once."""
     if metrics is None:
         return known
@@ -74,9 +98,23 @@ def _tile(tile: tuple[int, int] | None) -> Any:
     return ffi.NULL if tile is None else [tile]
 
 
-def measure(
-    level: Any, metrics: str | Iterable[str] | None = None, *, threads: int | None = None
-) -> dict[str, float]:
+def _as_dict(result: Any, names: Iterable[str]) -> dict[str, Any]:
+    values = ffi.unpack(result.values, len(SLOTS))
+    return {name: metric_type(name)(values[SLOTS[name]]) for name in names}
+
+
+def _measure_layout(layout: Layout, metrics: Metrics, threads: int | None) -> dict[str, Any]:
+    counted = room_type_metrics(layout.recipe)
+    names = pick_metrics(metrics, LAYOUT_METRICS + counted)
+    result = ffi.new("ponor_metrics *")
+    with generated(layout.recipe, lib.PONOR_KEEP_LINKS, threads) as native:
+        call(lib.ponor_measure_layout, native, metric_set(names), result, threads=threads)
+    counts = np.bincount(layout.rooms["type"], minlength=len(counted)).tolist()
+    found = dict(zip(counted, counts, strict=True)) | _as_dict(result, SLOTS.keys() & names)
+    return {name: found[name] for name in names}
+
+
+def measure(level: Any, metrics: Metrics = None, *, threads: int | None = None) -> dict[str, Any]:
     """Measure a grid, a Level, a dungeon's layout or voxels. `metrics` picks some by name.
 
     docs/metrics.md defines each metric. `path_length` and `tortuosity` are NaN unless a path joins
@@ -89,18 +127,16 @@ def measure(
     if isinstance(level, Recipe):
         kind = type(level).__name__
         raise TypeError(f"a {kind} is a recipe: measure its level, layout or region, or sweep it")
-    result = ffi.new("ponor_metrics *")
-    tiles, ends = (
-        (level.tiles, (level.start, level.goal))
-        if isinstance(level, Level)
-        else (as_grid(level, "level", 2, 3), (None, None))
-    )
-    if tiles.ndim == 3:
-        names = pick_metrics(metrics, VOXEL_METRICS)
-        function, world = lib.ponor_measure_volume, (volume_view(tiles),)
+    if isinstance(level, Layout):
+        return _measure_layout(level, metrics, threads)
+    if isinstance(level, Level):
+        cells, ends = level.tiles, (_tile(level.start), _tile(level.goal))
     else:
-        names = pick_metrics(metrics, GRID_METRICS)
-        function, world = lib.ponor_measure_grid, (grid_view(tiles), *map(_tile, ends))
-    call(function, *world, metric_set(names), result, threads=threads)
-    values = ffi.unpack(result.values, len(SLOTS))
-    return {name: _TYPES.get(name, int)(values[SLOTS[name]]) for name in names}
+        cells, ends = as_grid(level, "level", 2, 3), (ffi.NULL, ffi.NULL)
+    names = pick_metrics(metrics, VOXEL_METRICS if cells.ndim == 3 else GRID_METRICS)
+    wanted, result = metric_set(names), ffi.new("ponor_metrics *")
+    if cells.ndim == 3:
+        call(lib.ponor_measure_volume, volume_view(cells), wanted, result, threads=threads)
+    else:
+        call(lib.ponor_measure_grid, grid_view(cells), *ends, wanted, result, threads=threads)
+    return _as_dict(result, names)

@@ -22,6 +22,10 @@ class Levels:
 
     An integer index gives a Level without the padding. A slice, a mask or a list of indices gives
     a smaller batch.
+
+    >>> batch = ponor.levels(ponor.Cave(), range(10))
+    >>> batch[3].size, batch[::5].seeds.tolist()
+    ((64, 64), [0, 5])
     """
 
     tiles: Grid

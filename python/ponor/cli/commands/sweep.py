@@ -1,0 +1,142 @@
+import re
+import sys
+from contextlib import AbstractContextManager, nullcontext
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import ponor
+from ponor.base.recipe import Recipe, seed_from_typed_text
+from ponor.cli.recipe_options import parse_field, parse_integers
+from ponor.harness.plan import Plan, make_plan
+from ponor.harness.sweeps import Runner
+from ponor.harness.tables import as_frame
+from ponor.harness.worlds import recipe_kind
+
+app = typer.Typer()
+
+_MOST_STEPS = 100_000
+
+
+def _recipe(world: str) -> Recipe:
+    if kind := recipe_kind(world):
+        return kind()
+    recipe = ponor.load(world) if world.lower().endswith(".toml") else None
+    if not isinstance(recipe, Recipe):
+        raise ValueError(f"the world must be cave, terrain, dungeon or a .toml file, not {world!r}")
+    return recipe
+
+
+def _assignments(recipe: Recipe, texts: list[str] | None, option: str) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for text in texts or []:
+        name, equals, value = (part.strip() for part in text.partition("="))
+        name = name.replace("-", "_")
+        if not equals:
+            raise ValueError(f"{option} needs FIELD=VALUE, such as fill=0.45, not {text!r}")
+        if name == "seed":
+            raise ValueError(f"{option} cannot hold the seed; use --seeds")
+        if name in found:
+            raise ValueError(f"{option} has {name} twice")
+        if not hasattr(recipe, name):
+            recipe.replace(**{name: value})  # refuses it, and suggests a field
+        found[name] = value
+    return found
+
+
+def _steps(text: str) -> list[str]:
+    """FIRST:LAST:STEP with both ends, in decimal so that 0.1 + 0.2 is 0.3."""
+    try:
+        first, last, step = map(Decimal, text.split(":"))
+        count = int((last - first) // step) + 1 if (last - first) / step >= 0 else 0
+    except (ValueError, ArithmeticError):
+        count = 0
+    if not 0 < count <= _MOST_STEPS:
+        raise ValueError(
+            f"--vary needs FIRST:LAST:STEP with 1 to {_MOST_STEPS:,} values, such as "
+            f"0.4:0.6:0.02, not {text!r}"
+        )
+    return [str(first + index * step) for index in range(count)]
+
+
+def _values(recipe: Recipe, name: str, text: str) -> Any:
+    if text.startswith("["):
+        return parse_field(type(recipe), name, text)
+    texts = _steps(text) if ":" in text else text.split(",")
+    return [parse_field(type(recipe), name, value.strip()) for value in texts]
+
+
+def _seeds(text: str) -> range | list[int]:
+    if re.fullmatch(r"\s*[0-9]+\s*", text):
+        return range(int(text))
+    if span := re.fullmatch(r"\s*(-?[0-9]+)\s*:\s*(-?[0-9]+)\s*", text):
+        if seeds := range(*map(int, span.groups())):
+            return seeds
+    elif "," in text:
+        return [seed_from_typed_text(seed.strip()) for seed in text.split(",") if seed.strip()]
+    raise ValueError(f"--seeds needs a count, FIRST:END or a list with commas, not {text!r}")
+
+
+def _client(address: str | None) -> AbstractContextManager[Any]:
+    if address is None:
+        return nullcontext()
+    try:
+        from distributed import Client
+    except ImportError:
+        raise ImportError("--scheduler needs Dask: pip install 'ponor[cluster]'") from None
+    return Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
+
+
+def _print_csv(plan: Plan, runner: Runner) -> None:
+    def print_part(part: int, table: Any) -> None:
+        frame = as_frame(table, plan.experiment)
+        frame.to_csv(sys.stdout, header=part == 0, index=False, lineterminator="\n")
+
+    runner.run(plan, print_part)
+
+
+@app.command()
+def sweep(
+    world: Annotated[str, typer.Argument(help="cave, terrain, dungeon, or a recipe's .toml file.")],
+    seeds: Annotated[
+        str, typer.Option(help="A count from 0, FIRST:END without END, or a list such as 1,2,cave.")
+    ] = "10000",
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(help="FIELD=A,B,C or FIELD=FIRST:LAST:STEP. Repeat it for a grid."),
+    ] = None,
+    fixed: Annotated[
+        list[str] | None, typer.Option("--set", help="FIELD=VALUE for all worlds. Repeatable.")
+    ] = None,
+    size: Annotated[str | None, typer.Option(help="Such as 64x64; a dungeon's bounds.")] = None,
+    metrics: Annotated[str | None, typer.Option(help="Only these, joined by commas.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="A folder for Parquet parts. Without it, CSV is printed.")
+    ] = None,
+    scheduler: Annotated[str | None, typer.Option(help="A Dask scheduler's address.")] = None,
+    threads: Annotated[int | None, typer.Option(help="At most this many threads.")] = None,
+) -> None:
+    """Measure one world for each seed. With --out, the same command resumes where it stopped.
+
+    Example: ponor sweep cave --seeds 1000 --vary fill=0.4:0.6:0.02 --set connect=false --out fills
+    """
+    recipe = _recipe(world)
+    settings = _assignments(recipe, fixed, "--set").items()
+    recipe = recipe.replace(**{n: parse_field(type(recipe), n, text) for n, text in settings})
+    if scheduler and not out:
+        raise ValueError("--scheduler needs --out")
+    plan = make_plan(
+        recipe,
+        _seeds(seeds),
+        {n: _values(recipe, n, text) for n, text in _assignments(recipe, vary, "--vary").items()},
+        None if size is None else parse_integers(size, "--size"),
+        None if metrics is None else metrics.replace(",", " ").split(),
+    )
+    if out is None:
+        _print_csv(plan, Runner(None, threads, False if sys.stdout.isatty() else None))
+        return
+    with _client(scheduler) as client:
+        Runner(client, threads, None).write(plan, out)
+    print(f"{out} holds all {plan.rows:,} rows")

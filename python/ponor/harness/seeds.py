@@ -1,0 +1,42 @@
+"""The `seeds` argument of batches and sweeps."""
+
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ponor.base.native import readable
+from ponor.base.recipe import as_seed
+
+Seeds = range | NDArray[np.uint64]
+"""Checked seeds. A range stays a range, so that a long one takes no memory."""
+
+
+def as_seeds(value: Iterable[int | str]) -> Seeds:
+    """Check a range, an array or any other iterable of seeds."""
+    if isinstance(value, range):
+        for end in (value[0], value[-1]) if value else ():
+            as_seed(end, "each of seeds")
+        if value[sys.maxsize :]:
+            raise ValueError(f"seeds is too long: {value}; the limit is {sys.maxsize:,} seeds")
+        return value
+    if isinstance(value, str | bytes) or not np.iterable(value):
+        raise TypeError(f"seeds must be a range or a list, such as range(100), not {value!r}")
+    if isinstance(value, np.ndarray) and value.ndim == 1 and value.dtype.kind in "iu":
+        return np.array(value, np.uint64)
+    return np.fromiter((as_seed(seed, "each of seeds") for seed in value), np.uint64)
+
+
+def seed_array(seeds: Seeds) -> NDArray[np.uint64]:
+    """The seeds as a recipe stores them."""
+    if not isinstance(seeds, range):
+        return seeds
+    first, step = np.uint64(seeds.start % 2**64), np.uint64(seeds.step % 2**64)
+    return np.arange(len(seeds), dtype=np.uint64) * step + first
+
+
+def seeds_view(seeds: NDArray[np.uint64]) -> tuple[Any, int]:
+    """A `ponor_seeds`."""
+    return readable(seeds), len(seeds)

@@ -1,0 +1,100 @@
+"""Computes one part of a sweep as an Arrow table."""
+
+from __future__ import annotations
+
+import json
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ponor.analysis.metrics import metric_type
+from ponor.base.build import info
+from ponor.harness.plan import Experiment, Part, library_versions, plain
+from ponor.harness.seeds import seed_array
+from ponor.harness.worlds import Rows
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import pyarrow as pa
+
+
+def _labels(values: tuple[Any, ...]) -> pa.Array:
+    """A varied field's values. Those that are not plain scalars become JSON, which groups well."""
+    import pyarrow as pa
+
+    if all(isinstance(value, int | float | str) for value in values):
+        return pa.array(values)
+    return pa.array([json.dumps(plain(value)) for value in values])
+
+
+def _digest_column(rows: Rows) -> pa.Array:
+    import pyarrow as pa
+
+    count, length = rows.digests.shape
+    ends = np.arange(count + 1, dtype=np.int32) * (2 * length)
+    text = rows.digests.tobytes().hex().encode()
+    valid = np.packbits(~rows.infeasible, bitorder="little")
+    return pa.StringArray.from_buffers(count, *map(pa.py_buffer, (ends, text, valid)))
+
+
+def _metric_column(values: NDArray[np.float64], kind: type) -> pa.Array:
+    import pyarrow as pa
+
+    missing = np.isnan(values)
+    if not missing.any():
+        return pa.array(values.astype(kind))
+    return pa.array(np.where(missing, 0, values).astype(kind), mask=missing)
+
+
+def compute_part(part: Part, threads: int | None) -> pa.Table:
+    """Generate and measure the worlds of `part`."""
+    import pyarrow as pa
+
+    experiment, world = part.experiment, part.experiment.world
+    if (installed := info()["version"]) != experiment.version:
+        raise RuntimeError(f"a worker has Ponor {installed}, the client {experiment.version}")
+    lengths = [len(seeds) for _, seeds in part.runs]
+    rows = Rows.empty(sum(lengths), experiment.metrics)
+    errors: list[str] = []
+    first = 0
+    for variant, seeds in part.runs:
+        recipe, run = experiment.recipe_of(variant), rows[first : first + len(seeds)]
+        run.seeds[:] = seed_array(seeds)
+        world.sweep(recipe, experiment.size, run, threads)
+        if run.infeasible.any():
+            errors += world.explain(recipe, experiment.size, run.seeds[run.infeasible])
+        first += len(seeds)
+
+    columns = {"seed": pa.array(rows.seeds)}
+    choices = [experiment.choices(variant) for variant, _ in part.runs]
+    for name, values in experiment.vary.items():
+        indices = np.array([choice[name] for choice in choices], np.int64)
+        columns[name] = _labels(values).take(indices.repeat(lengths))
+    for name in experiment.metrics:
+        columns[name] = _metric_column(rows.column(name), metric_type(name))
+    columns["digest"] = _digest_column(rows)
+    nth_error = pa.array(np.cumsum(rows.infeasible) - 1, mask=~rows.infeasible)
+    columns["error"] = pa.array(errors, pa.string()).take(nth_error)
+    return pa.table(columns)
+
+
+def as_frame(table: pa.Table, experiment: Experiment) -> pd.DataFrame:
+    """Counts and flags get pandas' nullable types, so that a failed world changes no column's."""
+    import pandas as pd
+    import pyarrow as pa
+
+    nullable = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
+    frame = table.replace_schema_metadata().to_pandas(types_mapper=nullable.get)
+    frame.attrs = {"ponor": experiment.describe()}
+    return frame
+
+
+def parquet_metadata(experiment: Experiment) -> dict[bytes, bytes]:
+    """What makes `pandas.read_parquet` give the types and `attrs` of `as_frame`."""
+    import pyarrow as pa
+
+    frame = as_frame(compute_part(Part(experiment, []), 1), experiment)
+    for_types = pa.Schema.from_pandas(frame, preserve_index=False).metadata
+    extras = {b"PANDAS_ATTRS": frame.attrs, b"ponor_libraries": library_versions()}
+    return {**for_types, **{key: json.dumps(value).encode() for key, value in extras.items()}}

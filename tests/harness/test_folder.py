@@ -1,0 +1,137 @@
+import errno
+import json
+import signal
+import subprocess
+import sys
+import time
+
+import pandas as pd
+import pytest
+from pyarrow import parquet
+
+import ponor
+
+SWEEP = {
+    "recipe": ponor.Cave(steps=3),
+    "seeds": range(2**63 - 20, 2**63 + 20),
+    "vary": {"fill": [0.3, 0.9], "connect": [True, False]},
+    "size": (12, 10),
+}
+
+
+@pytest.fixture
+def table(monkeypatch):
+    """The sweep in memory. On disk, it now has ten parts."""
+    whole = ponor.sweep(**SWEEP)
+    monkeypatch.setattr("ponor.harness.plan._MOST_ROWS_PER_PART", 16 * 16)
+    return whole
+
+
+def snapshot(folder):
+    return {file.name: (file.stat().st_mtime_ns, file.read_bytes()) for file in folder.iterdir()}
+
+
+def test_pandas_reads_the_same_table(table, tmp_path):
+    out = tmp_path / "new" / "run [1] é"
+    for found in ponor.sweep(**SWEEP, out=out), pd.read_parquet(out):
+        pd.testing.assert_frame_equal(found, table, check_exact=True)
+        assert found.attrs == table.attrs
+        assert found.seed.tolist() == list(SWEEP["seeds"]) * 4
+    assert len(list(out.glob("*.parquet"))) == 10
+    manifest = json.loads((out / "_sweep.json").read_text())
+    assert ponor.Cave.from_dict(manifest["sweep"]["recipe"]) == SWEEP["recipe"]
+    assert manifest["libraries"]["ponor"] == ponor.info()["version"]
+
+
+def test_an_empty_sweep_has_its_columns(tmp_path):
+    table = ponor.sweep(ponor.Cave(), [], out=tmp_path)
+    pd.testing.assert_frame_equal(pd.read_parquet(tmp_path), table)
+
+
+@pytest.mark.parametrize("failure", [KeyboardInterrupt(), OSError(errno.ENOSPC, "No space left")])
+def test_resuming_keeps_finished_parts(table, failure, tmp_path, monkeypatch):
+    write_table = parquet.write_table
+
+    def fail_in_the_fourth(part, file):
+        if len(list(tmp_path.glob("*.parquet"))) == 3:
+            file.write(b"PAR1")
+            raise failure
+        write_table(part, file)
+
+    monkeypatch.setattr(parquet, "write_table", fail_in_the_fourth)
+    with pytest.raises(type(failure)):
+        ponor.sweep(**SWEEP, out=tmp_path)
+    monkeypatch.setattr(parquet, "write_table", write_table)
+    pd.testing.assert_frame_equal(pd.read_parquet(tmp_path), table[:48])
+    before = snapshot(tmp_path)
+    pd.testing.assert_frame_equal(ponor.sweep(**SWEEP, out=tmp_path), table)
+    assert before.items() < snapshot(tmp_path).items()
+
+
+def test_lost_and_cut_parts_are_made_again(table, tmp_path):
+    ponor.write_sweep(**SWEEP, out=tmp_path)
+    parts = sorted(tmp_path.glob("*.parquet"))
+    parts[1].unlink()
+    parts[4].write_bytes(parts[4].read_bytes()[:999])
+    parts[9].write_bytes(b"")
+    pd.testing.assert_frame_equal(ponor.sweep(**SWEEP, out=tmp_path), table)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_the_command_resumes_after_ctrl_c_and_after_a_kill(tmp_path):
+    command = [sys.executable, "-c", "import sys, ponor.cli; sys.exit(ponor.cli.main())", "sweep"]
+    command += ["cave", "--seeds", "30000", "--threads", "1", "--out", str(tmp_path)]
+    for stop, status in (signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL):
+        before = len(list(tmp_path.glob("*.parquet")))
+        with subprocess.Popen(
+            command,
+            stderr=subprocess.PIPE,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        ) as process:
+            while len(list(tmp_path.glob("*.parquet"))) == before and process.poll() is None:
+                time.sleep(0.002)
+            process.send_signal(stop)
+            assert b"Traceback" not in process.communicate()[1]
+        assert process.returncode == status
+    assert len(pd.read_parquet(tmp_path)) < 30000
+    resumed = ponor.sweep(ponor.Cave(), range(30000), out=tmp_path)
+    pd.testing.assert_frame_equal(resumed, ponor.sweep(ponor.Cave(), range(30000)))
+    assert not list(tmp_path.glob(".*"))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"recipe": ponor.Cave(steps=4)},
+        {"seeds": range(40)},
+        {"vary": {"fill": [0.3, 0.8], "connect": [True, False]}},
+        {"vary": {"connect": [True, False], "fill": [0.3, 0.9]}},
+        {"size": (10, 12)},
+        {"metrics": ["regions"]},
+    ],
+)
+def test_a_different_sweep_is_refused(change, tmp_path):
+    ponor.write_sweep(**SWEEP, out=tmp_path)
+    before = snapshot(tmp_path)
+    with pytest.raises(ValueError, match=f"a different sweep, with {next(iter(change))} "):
+        ponor.sweep(**SWEEP | change, out=tmp_path)
+    assert snapshot(tmp_path) == before
+
+
+def test_other_listed_seeds_are_refused(tmp_path):
+    ponor.write_sweep(ponor.Cave(), [1, 5], out=tmp_path)
+    with pytest.raises(ValueError, match="with seeds"):
+        ponor.write_sweep(ponor.Cave(), [1, 6], out=tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("part-00000.parquet", "no sweep"), ("_sweep.json", "does not describe")]
+)
+def test_other_files_are_left_alone(name, message, tmp_path):
+    (tmp_path / name).write_text("mine")
+    before = snapshot(tmp_path)
+    with pytest.raises(ValueError, match=message):
+        ponor.sweep(**SWEEP, out=tmp_path)
+    with pytest.raises(ValueError, match="is a file"):
+        ponor.sweep(**SWEEP, out=tmp_path / name)
+    assert snapshot(tmp_path) == before
