@@ -36,7 +36,7 @@ static void stall_now_and_then(void) {
 
 // A thread that falls behind makes the others set their quads aside.
 static ponor_status mesh_volume_with_stalls(void *def, const ponor_run *run) {
-    ponor_run stalling = *run;
+    ponor_run stalling = run ? *run : (ponor_run){0};
     stalling.poll = stall_now_and_then;
     return mesh_volume(def, &stalling);
 }
