@@ -15,7 +15,7 @@ ponor_dungeon_def ponor_default_dungeon_def(void) {
         .rooms = 150,
         .spawn_width = 48,
         .spawn_height = 48,
-        .main_share = 0.3,
+        .main_share = 0.4,
         .loops = 0.125,
         .room_types = default_room_types,
         .corridor_types = default_corridor_types,

@@ -15,11 +15,11 @@ static ponor_status reserve(pn_draft *draft, door_list *list, int32_t more) {
     if (list->count + more > list->capacity) {
         ponor_door *old = list->doors;
         list->capacity = list->count + list->count / 2 + more;
-        list->doors = PN_TAKE(draft->results, ponor_door, list->capacity);
+        list->doors = PN_TAKE(&draft->results, ponor_door, list->capacity);
         PN_TRY(pn_memory_status(draft));
         if (old) {
             memcpy(list->doors, old, (size_t)list->count * sizeof *old);
-            pn_arena_drop(draft->results, old);
+            pn_arena_drop(&draft->results, old);
         }
     }
     return PONOR_OK;

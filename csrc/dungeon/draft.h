@@ -37,7 +37,9 @@ typedef struct pn_legs {
 typedef struct pn_draft {
     pn_plan plan;
     const ponor_run *run;
-    pn_arena *scratch, *results;
+    pn_arena scratch; ///< closed after each stage
+    pn_arena shared;  ///< closed after the last
+    pn_arena results; ///< passes to the layout
     uint64_t random;
 
     pn_zone *zones;
@@ -78,12 +80,13 @@ void pn_record_frame(pn_draft *draft, int frame);
 pn_box pn_spawn_box(const pn_plan *plan);
 
 PN_INLINE ponor_status pn_memory_status(const pn_draft *draft) {
-    return draft->scratch->failed || draft->results->failed ? PONOR_OUT_OF_MEMORY : PONOR_OK;
+    bool failed = draft->scratch.failed || draft->shared.failed || draft->results.failed;
+    return failed ? PONOR_OUT_OF_MEMORY : PONOR_OK;
 }
 
-/// Looks at the cancel flag on one turn in 256 of a loop.
+/// Looks at the cancel flag on one turn in 128 of a loop.
 PN_INLINE ponor_status pn_checkpoint(const pn_draft *draft, int64_t turn) {
-    return turn % 256 == 255 && pn_cancelled(draft->run) ? PONOR_CANCELLED : PONOR_OK;
+    return turn % 128 == 127 && pn_cancelled(draft->run) ? PONOR_CANCELLED : PONOR_OK;
 }
 
 /// A number from `low` to `high`, both included.

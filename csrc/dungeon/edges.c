@@ -62,30 +62,49 @@ static ponor_status join_zone(pn_draft *draft, const pn_zone *zone, workspace *w
     return PONOR_OK;
 }
 
-static int32_t nearest_main_room(const pn_draft *draft, const pn_zone *zone, pn_box target) {
-    int32_t nearest = zone->first;
-    for (int32_t i = zone->first + 1; i < zone->end; i++) {
-        if (draft->rooms[i].main && pn_box_separation(draft->rooms[i].box, target) <
-                                        pn_box_separation(draft->rooms[nearest].box, target)) {
+/// Gives `shunned` only if the zone has no other main room.
+static int32_t nearest_main_room(const pn_draft *draft, const pn_zone *zone, pn_box target,
+                                 int32_t shunned) {
+    int32_t nearest = shunned;
+    int64_t least = INT64_MAX;
+    for (int32_t i = zone->first; i < zone->end; i++) {
+        int64_t separation = pn_box_separation(draft->rooms[i].box, target);
+        if (draft->rooms[i].main && i != shunned && separation < least) {
+            least = separation;
             nearest = i;
         }
     }
     return nearest;
 }
 
-/// Joins two rooms that face each other near a random point of the border to the next zone.
-static void add_gate(pn_draft *draft, const pn_zone *zone) {
-    pn_box next = zone[1].box;
-    int32_t x = pn_roll(draft, next.low[PN_X], next.high[PN_X] - 1);
-    int32_t y = pn_roll(draft, next.low[PN_Y], next.high[PN_Y] - 1);
-    int32_t second =
-        nearest_main_room(draft, zone + 1, pn_box_clamped(pn_box_at(x, y, 1, 1), zone->box));
-    int32_t first = nearest_main_room(draft, zone, draft->rooms[second].box);
-    second = nearest_main_room(draft, zone + 1, draft->rooms[first].box);
-    add_edge(draft, first, second, PONOR_EDGE_TREE);
+/// A random tile on the border to the next zone. After a way in, it is the farthest of a few, so
+/// that the locks are spread along the way.
+static pn_box pick_exit(pn_draft *draft, const pn_zone *zone, int32_t entrance) {
+    pn_box next = zone[1].box, best = {0};
+    int64_t most = -1;
+    for (int draw = 0; draw < (entrance < 0 ? 1 : 4); draw++) {
+        int32_t x = pn_roll(draft, next.low[PN_X], next.high[PN_X] - 1);
+        int32_t y = pn_roll(draft, next.low[PN_Y], next.high[PN_Y] - 1);
+        pn_box tile = pn_box_clamped(pn_box_at(x, y, 1, 1), zone->box);
+        int64_t separation = entrance < 0 ? 0 : pn_box_separation(tile, draft->rooms[entrance].box);
+        if (separation > most) {
+            most = separation;
+            best = tile;
+        }
+    }
+    return best;
 }
 
-static ponor_status join_rooms(pn_draft *draft, pn_arena *arena, int32_t mains) {
+/// Joins a zone to the next. `entrance` is the room by which it is entered, or -1 for the first
+/// zone. Returns that of the next.
+static int32_t add_gate(pn_draft *draft, const pn_zone *zone, int32_t entrance) {
+    int32_t first = nearest_main_room(draft, zone, pick_exit(draft, zone, entrance), entrance);
+    int32_t second = nearest_main_room(draft, zone + 1, draft->rooms[first].box, -1);
+    add_edge(draft, first, second, PONOR_EDGE_TREE);
+    return second;
+}
+
+static workspace take_workspace(pn_arena *arena, int32_t mains) {
     workspace work = {0};
     work.rooms = PN_TAKE(arena, int32_t, mains);
     work.points = PN_TAKE(arena, ponor_point, mains);
@@ -95,16 +114,7 @@ static ponor_status join_rooms(pn_draft *draft, pn_arena *arena, int32_t mains) 
     work.weights = PN_TAKE(arena, double, 3 * mains);
     work.tree = PN_TAKE(arena, int32_t, mains);
     work.keys = PN_TAKE(arena, uint64_t, 6 * mains);
-    if (arena->failed) {
-        return PONOR_OUT_OF_MEMORY;
-    }
-    for (int32_t z = 0; z < draft->plan.zone_count; z++) {
-        PN_TRY(join_zone(draft, &draft->zones[z], &work));
-        if (z + 1 < draft->plan.zone_count) {
-            add_gate(draft, &draft->zones[z]);
-        }
-    }
-    return PONOR_OK;
+    return work;
 }
 
 ponor_status pn_choose_edges(pn_draft *draft) {
@@ -112,12 +122,16 @@ ponor_status pn_choose_edges(pn_draft *draft) {
     for (int32_t i = 0; i < draft->plan.room_count; i++) {
         mains += draft->rooms[i].main;
     }
-    pn_arena *owner = draft->frames ? draft->results : draft->scratch;
+    pn_arena *owner = draft->frames ? &draft->results : &draft->shared;
     draft->edges = PN_TAKE(owner, ponor_link, 3 * mains);
     draft->roles = PN_TAKE(owner, uint8_t, 3 * mains);
+    workspace work = take_workspace(&draft->scratch, mains);
     PN_TRY(pn_memory_status(draft));
-    pn_arena arena = pn_arena_open(draft->run);
-    ponor_status status = join_rooms(draft, &arena, mains);
-    pn_arena_close(&arena);
-    return status;
+    for (int32_t z = 0, entrance = -1; z < draft->plan.zone_count; z++) {
+        PN_TRY(join_zone(draft, &draft->zones[z], &work));
+        if (z + 1 < draft->plan.zone_count) {
+            entrance = add_gate(draft, &draft->zones[z], entrance);
+        }
+    }
+    return PONOR_OK;
 }

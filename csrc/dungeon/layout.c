@@ -20,7 +20,7 @@ static void finish_tiles(pn_draft *draft) {
 static ponor_status build(pn_draft *draft, int keep) {
     if (keep & PONOR_KEEP_STAGES) {
         draft->frames =
-            PN_TAKE_ZEROED(draft->results, ponor_room, PN_FRAMES * draft->plan.room_count);
+            PN_TAKE_ZEROED(&draft->results, ponor_room, PN_FRAMES * draft->plan.room_count);
     }
     PN_TRY(pn_memory_status(draft));
     ponor_status (*const stages[])(pn_draft *) = {
@@ -29,6 +29,7 @@ static ponor_status build(pn_draft *draft, int keep) {
     };
     for (size_t i = 0; i < PN_COUNT_OF(stages); i++) {
         PN_TRY(pn_cancelled(draft->run) ? PONOR_CANCELLED : stages[i](draft));
+        pn_arena_close(&draft->scratch);
     }
     if (keep & PONOR_KEEP_LINKS) {
         PN_TRY(pn_link_rooms(draft));
@@ -46,24 +47,25 @@ ponor_status ponor_dungeon_layout(const ponor_dungeon_def *dungeon, int keep, po
     if (keep & ~(PONOR_KEEP_LINKS | PONOR_KEEP_STAGES)) {
         return PONOR_BAD_ARGUMENT;
     }
-    pn_arena scratch = pn_arena_open(run), results = pn_arena_open(run);
-    pn_draft draft = {.run = run, .scratch = &scratch, .results = &results};
+    pn_draft draft = {.run = run};
+    draft.scratch = draft.shared = draft.results = pn_arena_open(run);
     ponor_shortfall shortfall;
     PN_TRY(pn_make_plan(dungeon, &draft.plan, &shortfall));
     draft.random = pn_derive_key(dungeon->seed, SEED_PURPOSE);
 
-    owned_layout *owner = PN_TAKE_ZEROED(&results, owned_layout, 1);
+    owned_layout *owner = PN_TAKE_ZEROED(&draft.results, owned_layout, 1);
     if (!owner) {
         return PONOR_OUT_OF_MEMORY;
     }
     draft.layout = &owner->layout;
     ponor_status status = build(&draft, keep);
-    pn_arena_close(&scratch);
+    pn_arena_close(&draft.scratch);
+    pn_arena_close(&draft.shared);
     if (status != PONOR_OK) {
-        pn_arena_close(&results);
+        pn_arena_close(&draft.results);
         return status;
     }
-    owner->arena = results;
+    owner->arena = draft.results;
     *layout = &owner->layout;
     return PONOR_OK;
 }

@@ -33,9 +33,9 @@ static ponor_status flood_passage(const pn_draft *draft, int32_t tile, int32_t l
 static ponor_status find_passages(pn_draft *draft, passages *found) {
     const ponor_layout *layout = draft->layout;
     int32_t *labels =
-        PN_TAKE_ZEROED(draft->scratch, int32_t, layout->grid.width * layout->grid.height);
-    int32_t *queue = PN_TAKE(draft->scratch, int32_t, draft->open_bound);
-    int32_t *last_room = PN_TAKE(draft->scratch, int32_t, layout->door_count);
+        PN_TAKE_ZEROED(&draft->scratch, int32_t, layout->grid.width * layout->grid.height);
+    int32_t *queue = PN_TAKE(&draft->scratch, int32_t, draft->open_bound);
+    int32_t *last_room = PN_TAKE(&draft->scratch, int32_t, layout->door_count);
     PN_TRY(pn_memory_status(draft));
     for (int32_t d = 0; d < layout->door_count; d++) {
         ponor_door door = layout->doors[d];
@@ -100,10 +100,10 @@ static int32_t write_links(const ponor_layout *layout, const passages *found, in
 ponor_status pn_link_rooms(pn_draft *draft) {
     ponor_layout *layout = draft->layout;
     passages found = {0};
-    found.of_door = PN_TAKE(draft->scratch, int32_t, layout->door_count);
-    found.ends = PN_TAKE_ZEROED(draft->scratch, int32_t, layout->door_count);
-    found.rooms = PN_TAKE(draft->scratch, int32_t, layout->door_count);
-    int32_t *linked_to = PN_TAKE(draft->scratch, int32_t, layout->room_count);
+    found.of_door = PN_TAKE(&draft->scratch, int32_t, layout->door_count);
+    found.ends = PN_TAKE_ZEROED(&draft->scratch, int32_t, layout->door_count);
+    found.rooms = PN_TAKE(&draft->scratch, int32_t, layout->door_count);
+    int32_t *linked_to = PN_TAKE(&draft->scratch, int32_t, layout->room_count);
     PN_TRY(pn_memory_status(draft));
     PN_TRY(find_passages(draft, &found));
     // Rooms and passages form a connected graph, with an edge where a room opens on a passage.
@@ -113,7 +113,7 @@ ponor_status pn_link_rooms(pn_draft *draft) {
     if (most > PONOR_MAX_LINKS) {
         return PONOR_TOO_LARGE;
     }
-    ponor_link *links = PN_TAKE(draft->results, ponor_link, most);
+    ponor_link *links = PN_TAKE(&draft->results, ponor_link, most);
     PN_TRY(pn_memory_status(draft));
     layout->links = links;
     layout->link_count = write_links(layout, &found, linked_to, links);

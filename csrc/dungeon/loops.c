@@ -82,16 +82,12 @@ static void choose_loops(pn_draft *draft, const uint64_t *ranks, int32_t count, 
 }
 
 ponor_status pn_add_loops(pn_draft *draft) {
-    pn_arena arena = pn_arena_open(draft->run);
-    node *nodes = PN_TAKE_ZEROED(&arena, node, draft->plan.room_count);
-    int32_t *plucked = PN_TAKE(&arena, int32_t, draft->edge_count);
-    uint64_t *ranks = PN_TAKE(&arena, uint64_t, 2 * draft->edge_count);
-    bool *looped = PN_TAKE_ZEROED(&arena, bool, draft->plan.room_count);
-    ponor_status status = arena.failed ? PONOR_OUT_OF_MEMORY : PONOR_OK;
-    if (status == PONOR_OK) {
-        root_tree(draft, nodes, plucked);
-        choose_loops(draft, ranks, rank_edges(draft, nodes, ranks), looped);
-    }
-    pn_arena_close(&arena);
-    return status;
+    node *nodes = PN_TAKE_ZEROED(&draft->scratch, node, draft->plan.room_count);
+    int32_t *plucked = PN_TAKE(&draft->scratch, int32_t, draft->edge_count);
+    uint64_t *ranks = PN_TAKE(&draft->scratch, uint64_t, 2 * draft->edge_count);
+    bool *looped = PN_TAKE_ZEROED(&draft->scratch, bool, draft->plan.room_count);
+    PN_TRY(pn_memory_status(draft));
+    root_tree(draft, nodes, plucked);
+    choose_loops(draft, ranks, rank_edges(draft, nodes, ranks), looped);
+    return PONOR_OK;
 }

@@ -25,7 +25,7 @@ static pn_box level_frame(const pn_draft *draft) {
 
 static ponor_status publish_stages(pn_draft *draft, int32_t x, int32_t y) {
     int32_t count = draft->plan.room_count;
-    uint8_t *fates = PN_TAKE(draft->results, uint8_t, count);
+    uint8_t *fates = PN_TAKE(&draft->results, uint8_t, count);
     PN_TRY(pn_memory_status(draft));
     for (int32_t i = 0; i < count; i++) {
         fates[i] = draft->rooms[i].fate;
@@ -63,8 +63,8 @@ static ponor_status publish_rooms(pn_draft *draft, int32_t x, int32_t y, int32_t
         }
         *zone = (pn_zone){.box = pn_box_moved(zone->box, x, y), .first = first, .end = count};
     }
-    ponor_room *rooms = PN_TAKE_ZEROED(draft->results, ponor_room, count);
-    int32_t *zones = PN_TAKE(draft->results, int32_t, count);
+    ponor_room *rooms = PN_TAKE_ZEROED(&draft->results, ponor_room, count);
+    int32_t *zones = PN_TAKE(&draft->results, int32_t, count);
     PN_TRY(pn_memory_status(draft));
     for (int32_t i = 0; i < count; i++) {
         pn_publish_room(&draft->rooms[i], &rooms[i]);
@@ -128,8 +128,8 @@ ponor_status pn_draw_map(pn_draft *draft) {
     const pn_plan *plan = &draft->plan;
     pn_box frame = level_frame(draft);
     int32_t x = -frame.low[PN_X], y = -frame.low[PN_Y];
-    int32_t *numbers = PN_TAKE(draft->scratch, int32_t, plan->room_count);
-    draft->map = PN_TAKE(draft->results, uint8_t, pn_box_area(frame));
+    int32_t *numbers = PN_TAKE(&draft->scratch, int32_t, plan->room_count);
+    draft->map = PN_TAKE(&draft->results, uint8_t, pn_box_area(frame));
     PN_TRY(pn_memory_status(draft));
 
     ponor_layout *layout = draft->layout;

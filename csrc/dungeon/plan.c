@@ -251,8 +251,9 @@ static ponor_shortfall size_field(pn_plan *plan) {
     const int32_t most[2] = {def->bounded ? def->bounds_width - 1 : PONOR_MAX_SIDE - 1,
                              def->bounded ? def->bounds_height - 1 : PONOR_MAX_SIDE - 1};
     double size[2] = {PN_MAX(def->spawn_width, 1), PN_MAX(def->spawn_height, 1)};
-    double wanted = expected_area(plan) / DENSITY;
     int32_t roomy = roomy_side(plan);
+    // Chance matters more where a zone has few rooms, so each gets space for one more.
+    double wanted = expected_area(plan) / DENSITY + (double)plan->zone_count * roomy * roomy;
     for (;;) {
         for (int axis = 0; axis < 2; axis++) {
             plan->field[axis] = (int32_t)PN_MIN(PN_MAX(size[axis], roomy), most[axis]);

@@ -1,13 +1,14 @@
 // Stage 2: overlapping rooms push each other apart. This only loosens the crowd; placement then
 // settles whatever is left.
+#include <stdlib.h>
 #include <string.h>
 
 #include "dungeon/draft.h"
 
 enum {
     STEPS_PER_SEARCH = 4, ///< steps that share one list of near pairs
-    SLACK = 3,            ///< rooms this close may meet before the next search
-    PAIRS_PER_ROOM = 8    ///< further pairs are left out
+    SLACK = 2,            ///< rooms this close may meet before the next search
+    PAIRS_PER_ROOM = 4    ///< further pairs are left out
 };
 
 /// The broad phase: square cells, each with the rooms that reach into it.
@@ -19,7 +20,7 @@ typedef struct buckets {
 } buckets;
 
 typedef struct pair_list {
-    ponor_link *pairs;
+    ponor_link *pairs, *overlapping;
     int32_t count, capacity;
 } pair_list;
 
@@ -57,6 +58,11 @@ static void enter_rooms(const pn_draft *draft, buckets *grid) {
     }
 }
 
+static int32_t are_within(pn_box a, pn_box b, int32_t gap) {
+    return ((a.high[PN_X] + gap - b.low[PN_X]) | (b.high[PN_X] + gap - a.low[PN_X]) |
+            (a.high[PN_Y] + gap - b.low[PN_Y]) | (b.high[PN_Y] + gap - a.low[PN_Y])) >= 0;
+}
+
 /// A pair belongs to the one cell that holds the first corner of its overlap.
 static void pair_cell(const pn_room *rooms, const buckets *grid, int32_t cell, pair_list *list) {
     int32_t column = cell % grid->columns, row = cell / grid->columns, count = list->count;
@@ -65,7 +71,7 @@ static void pair_cell(const pn_room *rooms, const buckets *grid, int32_t cell, p
         for (int32_t j = i + 1; j < end; j++) {
             pn_box b = rooms[grid->rooms[j]].box;
             list->pairs[count] = (ponor_link){grid->rooms[i], grid->rooms[j]};
-            count += (PN_MIN(pn_box_overlap(a, b, PN_X), pn_box_overlap(a, b, PN_Y)) >= -SLACK) &
+            count += are_within(a, b, SLACK) &
                      (PN_MAX(a.low[PN_X], b.low[PN_X]) >> grid->shift == column) &
                      (PN_MAX(a.low[PN_Y], b.low[PN_Y]) >> grid->shift == row) &
                      (count < list->capacity);
@@ -83,7 +89,7 @@ static ponor_status find_near_pairs(pn_draft *draft, buckets grid, pair_list *li
         grid.ends[cell] = entries;
         entries += size;
     }
-    grid.rooms = PN_TAKE(draft->scratch, int32_t, entries);
+    grid.rooms = PN_TAKE(&draft->scratch, int32_t, entries);
     PN_TRY(pn_memory_status(draft));
     enter_rooms(draft, &grid);
     list->count = 0;
@@ -91,50 +97,64 @@ static ponor_status find_near_pairs(pn_draft *draft, buckets grid, pair_list *li
         PN_TRY(pn_checkpoint(draft, cell));
         pair_cell(draft->rooms, &grid, cell, list);
     }
-    pn_arena_drop(draft->scratch, grid.rooms);
+    pn_arena_drop(&draft->scratch, grid.rooms);
     return PONOR_OK;
 }
 
-/// How far `b` must move from `a` along `axis`, the shorter way, to leave a wall between them.
-static int32_t way_out(pn_box a, pn_box b, int axis, int32_t *distance) {
+/// Of two rooms that overlap, how far `b` must move along `axis`, the shorter way, to leave a wall.
+static int32_t way_out(pn_box a, pn_box b, int axis) {
     int32_t forward = a.high[axis] + 1 - b.low[axis], back = b.high[axis] + 1 - a.low[axis];
-    *distance = PN_MAX(PN_MIN(forward, back), 0);
-    return forward <= back ? *distance : -*distance;
+    return forward <= back ? forward : -back;
 }
 
-static void push(pn_box *a, pn_box *b) {
-    int32_t across, down;
-    int32_t x = way_out(*a, *b, PN_X, &across), y = way_out(*a, *b, PN_Y, &down);
-    int32_t sideways = -(across <= down);
-    x &= sideways;
-    y &= ~sideways;
-    *a = pn_box_moved(*a, -(x / 2), -(y / 2));
-    *b = pn_box_moved(*b, x - x / 2, y - y / 2);
+/// Each overlapping pair shares the shortest move that parts it. All moves act at once.
+static void add_up_pushes(const pn_room *rooms, const pair_list *list, ponor_tile *moves) {
+    int32_t count = 0;
+    for (int32_t i = 0; i < list->count; i++) {
+        list->overlapping[count] = list->pairs[i];
+        count += are_within(rooms[list->pairs[i].first].box, rooms[list->pairs[i].second].box, 0);
+    }
+    for (int32_t i = 0; i < count; i++) {
+        ponor_link pair = list->overlapping[i];
+        pn_box a = rooms[pair.first].box, b = rooms[pair.second].box;
+        int32_t x = way_out(a, b, PN_X), y = way_out(a, b, PN_Y), sideways = -(abs(x) <= abs(y));
+        x &= sideways;
+        y &= ~sideways;
+        moves[pair.first].x -= x / 2;
+        moves[pair.first].y -= y / 2;
+        moves[pair.second].x += x - x / 2;
+        moves[pair.second].y += y - y / 2;
+    }
+}
+
+static void move_rooms(pn_draft *draft, ponor_tile *moves) {
+    for (const pn_zone *zone = draft->zones; zone < draft->zones + draft->plan.zone_count; zone++) {
+        pn_box frame = zone->box;
+        for (int32_t i = zone->first, end = zone->end; i < end; i++) {
+            pn_box *box = &draft->rooms[i].box;
+            if (draft->rooms[i].fate == PONOR_ROOM_KEPT) {
+                *box = pn_box_clamped(pn_box_moved(*box, moves[i].x, moves[i].y), frame);
+            }
+            moves[i] = (ponor_tile){0, 0};
+        }
+    }
 }
 
 ponor_status pn_push_rooms_apart(pn_draft *draft) {
-    pn_room *rooms = draft->rooms;
     buckets grid = size_buckets(draft);
     pair_list list = {.capacity = draft->plan.room_count * PAIRS_PER_ROOM};
-    grid.ends = PN_TAKE(draft->scratch, int32_t, grid.count);
-    list.pairs = PN_TAKE(draft->scratch, ponor_link, list.capacity + 1);
+    grid.ends = PN_TAKE(&draft->scratch, int32_t, grid.count);
+    list.pairs = PN_TAKE(&draft->scratch, ponor_link, list.capacity + 1);
+    list.overlapping = PN_TAKE(&draft->scratch, ponor_link, list.capacity);
+    ponor_tile *moves = PN_TAKE_ZEROED(&draft->scratch, ponor_tile, draft->plan.room_count);
     PN_TRY(pn_memory_status(draft));
-
     for (int step = 0; step < PN_PUSH_STEPS; step++) {
         if (step % STEPS_PER_SEARCH == 0) {
             PN_TRY(find_near_pairs(draft, grid, &list));
         }
-        for (int32_t i = 0; i < list.count; i++) {
-            push(&rooms[list.pairs[i].first].box, &rooms[list.pairs[i].second].box);
-        }
-        for (int32_t i = 0; i < draft->plan.room_count; i++) {
-            if (rooms[i].fate == PONOR_ROOM_KEPT) {
-                rooms[i].box = pn_box_clamped(rooms[i].box, draft->zones[rooms[i].zone].box);
-            }
-        }
+        add_up_pushes(draft->rooms, &list, moves);
+        move_rooms(draft, moves);
         pn_record_frame(draft, PN_SCALE_FRAMES + step);
     }
-    pn_arena_drop(draft->scratch, list.pairs);
-    pn_arena_drop(draft->scratch, grid.ends);
     return PONOR_OK;
 }

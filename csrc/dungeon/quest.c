@@ -150,21 +150,8 @@ static ponor_lock close_gate(const pn_zone *zone, const pn_legs *legs) {
                         .height = pn_box_side(door, PN_Y)};
 }
 
-static ponor_status set_quest(pn_draft *draft, pn_arena *arena, ponor_lock *locks) {
-    ponor_layout *layout = draft->layout;
-    int32_t tiles = layout->grid.width * layout->grid.height;
-    walker search = {.draft = draft};
-    search.unseen = PN_TAKE(arena, uint8_t, tiles);
-    search.queue = PN_TAKE(arena, int32_t, draft->open_bound + 1);
-    int32_t *sums = layout->lock_count ? PN_TAKE_ZEROED(arena, int32_t, tiles) : NULL;
-    if (arena->failed) {
-        return PONOR_OUT_OF_MEMORY;
-    }
-    PN_TRY(choose_ends(&search, sums));
-    if (!sums) {
-        return PONOR_OK;
-    }
-    PN_TRY(walk(&search, layout->goal, sums));
+static ponor_status place_locks(pn_draft *draft, const int32_t *sums, ponor_lock *locks) {
+    const ponor_layout *layout = draft->layout;
     for (int32_t c = 0; c < layout->corridor_count; c++) {
         int32_t z = layout->zones[layout->corridors[c].first];
         if (z != layout->zones[layout->corridors[c].second]) {
@@ -178,12 +165,20 @@ static ponor_status set_quest(pn_draft *draft, pn_arena *arena, ponor_lock *lock
 }
 
 ponor_status pn_set_quest(pn_draft *draft) {
-    ponor_lock *locks = PN_TAKE(draft->results, ponor_lock, draft->plan.def->locks);
+    ponor_layout *layout = draft->layout;
+    int32_t tiles = layout->grid.width * layout->grid.height, count = draft->plan.def->locks;
+    walker search = {.draft = draft};
+    search.unseen = PN_TAKE(&draft->scratch, uint8_t, tiles);
+    search.queue = PN_TAKE(&draft->scratch, int32_t, draft->open_bound + 1);
+    int32_t *sums = count ? PN_TAKE_ZEROED(&draft->scratch, int32_t, tiles) : NULL;
+    ponor_lock *locks = PN_TAKE(&draft->results, ponor_lock, count);
     PN_TRY(pn_memory_status(draft));
-    draft->layout->locks = locks;
-    draft->layout->lock_count = draft->plan.def->locks;
-    pn_arena arena = pn_arena_open(draft->run);
-    ponor_status status = set_quest(draft, &arena, locks);
-    pn_arena_close(&arena);
-    return status;
+    layout->locks = locks;
+    layout->lock_count = count;
+    PN_TRY(choose_ends(&search, sums));
+    if (!sums) {
+        return PONOR_OK;
+    }
+    PN_TRY(walk(&search, layout->goal, sums));
+    return place_locks(draft, sums, locks);
 }

@@ -2,11 +2,11 @@
 // corridor runs through are removed.
 //
 // A corridor that runs beside a floor takes away its wall. So each leg tries the lanes that its
-// room offers, and is scored on bit planes of what is there already.
+// room offers, and is scored on bitmaps of what is there already.
 #include <stdlib.h>
 
+#include "dungeon/bitmap.h"
 #include "dungeon/draft.h"
-#include "dungeon/plane.h"
 
 enum { MAIN_ROOMS, OTHER_ROOMS, CORRIDORS, LAYERS };
 
@@ -22,7 +22,7 @@ enum {
 
 /// Each layer is held twice, so that a leg along either axis lies in rows.
 typedef struct layers {
-    pn_plane along[2][LAYERS];
+    pn_bitmap along[2][LAYERS];
 } layers;
 
 /// The lanes that a leg may take. A lane is named by the first line of the band.
@@ -45,12 +45,12 @@ typedef struct route {
     int32_t lane[2];
     int32_t tip[2]; ///< where each leg meets its room's floor
     pn_legs legs;
-    int32_t cost;
+    int64_t cost;
 } route;
 
 static void mark(const layers *all, int layer, pn_box box) {
-    pn_plane_write(all->along[PN_X][layer], box, true);
-    pn_plane_write(all->along[PN_Y][layer], pn_box_transposed(box), true);
+    pn_bitmap_write(all->along[PN_X][layer], box, true);
+    pn_bitmap_write(all->along[PN_Y][layer], pn_box_transposed(box), true);
 }
 
 static void mark_room(const layers *all, int layer, pn_floor floor) {
@@ -74,23 +74,24 @@ typedef struct contact {
     uint64_t beside, through, across;
 } contact;
 
-PN_INLINE contact touch(pn_plane plane, int32_t at, int32_t first_line, int32_t last_line) {
-    uint64_t before = pn_plane_bits(plane, at, first_line - 1);
-    uint64_t first = pn_plane_bits(plane, at, first_line);
-    uint64_t last = pn_plane_bits(plane, at, last_line);
-    uint64_t after = pn_plane_bits(plane, at, last_line + 1);
+PN_INLINE contact touch(pn_bitmap bitmap, int32_t at, int32_t first_line, int32_t last_line) {
+    uint64_t before = pn_bitmap_bits(bitmap, at, first_line - 1);
+    uint64_t first = pn_bitmap_bits(bitmap, at, first_line);
+    uint64_t last = pn_bitmap_bits(bitmap, at, last_line);
+    uint64_t after = pn_bitmap_bits(bitmap, at, last_line + 1);
     return (contact){(before & ~first) | (after & ~last) | (first ^ last), first, before & after};
 }
 
 /// Looks one tile past each end too, where a corner could touch something diagonally.
-static int32_t leg_cost(const layers *all, pn_box leg, int axis) {
-    const pn_plane *planes = all->along[axis];
-    int32_t first = leg.low[!axis], last = leg.high[!axis] - 1, end = leg.high[axis] + 1, cost = 0;
-    for (int32_t at = leg.low[axis] - 1; at < end; at += PN_PLANE_SPAN) {
+static int64_t leg_cost(const layers *all, pn_box leg, int axis) {
+    const pn_bitmap *bitmaps = all->along[axis];
+    int32_t first = leg.low[!axis], last = leg.high[!axis] - 1, end = leg.high[axis] + 1;
+    int64_t cost = 0;
+    for (int32_t at = leg.low[axis] - 1; at < end; at += PN_BITMAP_SPAN) {
         uint64_t span = pn_span_mask(at, end);
-        contact rooms = touch(planes[MAIN_ROOMS], at, first, last);
-        contact others = touch(planes[OTHER_ROOMS], at, first, last);
-        contact corridors = touch(planes[CORRIDORS], at, first, last);
+        contact rooms = touch(bitmaps[MAIN_ROOMS], at, first, last);
+        contact others = touch(bitmaps[OTHER_ROOMS], at, first, last);
+        contact corridors = touch(bitmaps[CORRIDORS], at, first, last);
         cost += BESIDE_MAIN_ROOM * pn_count_bits(rooms.beside & span) +
                 THROUGH_MAIN_ROOM * pn_count_bits(rooms.through & span) +
                 BESIDE_OTHER_ROOM * pn_count_bits(others.beside & span) +
@@ -102,8 +103,8 @@ static int32_t leg_cost(const layers *all, pn_box leg, int axis) {
 
 static int32_t other_rooms_crossed(const layers *all, pn_box leg, int axis) {
     int32_t tiles = 0, end = leg.high[axis];
-    for (int32_t at = leg.low[axis]; at < end; at += PN_PLANE_SPAN) {
-        uint64_t bits = pn_plane_bits(all->along[axis][OTHER_ROOMS], at, leg.low[!axis]);
+    for (int32_t at = leg.low[axis]; at < end; at += PN_BITMAP_SPAN) {
+        uint64_t bits = pn_bitmap_bits(all->along[axis][OTHER_ROOMS], at, leg.low[!axis]);
         tiles += pn_count_bits(bits & pn_span_mask(at, end));
     }
     return tiles;
@@ -204,7 +205,7 @@ static route bent_route(const job *work, int axis) {
     // Neighbouring zones always allow one of the two bends.
     if (!covers(work->zones[0], work->zones[1], axis) &&
         !covers(work->zones[1], work->zones[0], !axis)) {
-        return (route){.cost = INT32_MAX};
+        return (route){.cost = INT64_MAX};
     }
     route way = {.axis = axis};
     for (int end = 0; end < 2; end++) {
@@ -281,6 +282,7 @@ static ponor_status dig_all(pn_draft *draft, const layers *all) {
     for (int role = PONOR_EDGE_TREE; role <= PONOR_EDGE_LOOP; role++) {
         for (int32_t e = 0; e < draft->edge_count; e++) {
             PN_TRY(pn_checkpoint(draft, e));
+            pn_prefetch(&draft->rooms[draft->edges[PN_MIN(e + 16, draft->edge_count - 1)].second]);
             if (draft->roles[e] == role) {
                 dig(draft, all, draft->edges[e],
                     pn_roll_weighted(draft, totals, def->corridor_type_count));
@@ -292,17 +294,17 @@ static ponor_status dig_all(pn_draft *draft, const layers *all) {
 
 /// Whether corridors run through a room and leave its shape whole. A leg that runs along a wall
 /// ends in another room, so it passes one of the wall's corners.
-static bool is_crossed_cleanly(pn_plane corridors, pn_floor floor) {
+static bool is_crossed_cleanly(pn_bitmap corridors, pn_floor floor) {
     pn_box box = floor.box;
     uint64_t corners = 0;
     for (int corner = 0; corner < 4; corner++) {
-        corners |= pn_plane_bits(corridors, corner & 1 ? box.high[PN_X] : box.low[PN_X] - 1,
-                                 corner & 2 ? box.high[PN_Y] : box.low[PN_Y] - 1);
+        corners |= pn_bitmap_bits(corridors, corner & 1 ? box.high[PN_X] : box.low[PN_X] - 1,
+                                  corner & 2 ? box.high[PN_Y] : box.low[PN_Y] - 1);
     }
-    bool clean = !(corners & 1) && pn_plane_any(corridors, box);
+    bool clean = !(corners & 1) && pn_bitmap_any(corridors, box);
     for (int32_t y = box.low[PN_Y]; clean && floor.corner && y < box.high[PN_Y]; y++) {
         for (int32_t x = box.low[PN_X]; clean && x < box.high[PN_X]; x++) {
-            clean = pn_is_floor(&floor, x, y) || !(pn_plane_bits(corridors, x, y) & 1);
+            clean = pn_is_floor(&floor, x, y) || !(pn_bitmap_bits(corridors, x, y) & 1);
         }
     }
     return clean;
@@ -333,19 +335,16 @@ ponor_status pn_route_corridors(pn_draft *draft) {
     for (int32_t e = 0; e < draft->edge_count; e++) {
         count += draft->roles[e] != PONOR_EDGE_UNUSED;
     }
-    draft->corridors = PN_TAKE(draft->results, ponor_corridor, count);
-    draft->legs = PN_TAKE(draft->scratch, pn_legs, count);
-    PN_TRY(pn_memory_status(draft));
-
-    pn_arena arena = pn_arena_open(draft->run);
+    draft->corridors = PN_TAKE(&draft->results, ponor_corridor, count);
+    draft->legs = PN_TAKE(&draft->shared, pn_legs, count);
     const int32_t *field = draft->plan.field;
     layers all;
     for (int axis = 0; axis < 2; axis++) {
         for (int layer = 0; layer < LAYERS; layer++) {
-            all.along[axis][layer] = pn_plane_take(&arena, field[axis] + 1, field[!axis] + 1);
+            all.along[axis][layer] =
+                pn_bitmap_take(&draft->scratch, field[axis] + 1, field[!axis] + 1);
         }
     }
-    ponor_status status = arena.failed ? PONOR_OUT_OF_MEMORY : route_on(draft, &all);
-    pn_arena_close(&arena);
-    return status;
+    PN_TRY(pn_memory_status(draft));
+    return route_on(draft, &all);
 }

@@ -101,12 +101,12 @@ static void thin_out(pn_draft *draft, const pn_zone *zone) {
     int64_t wanted = area_taken(rooms, zone->optional, zone->end), credit = 0;
     for (int32_t i = zone->optional; wanted > budget && i < zone->end; i++) {
         int64_t area = area_taken(rooms, i, i + 1);
-        credit += area * budget;
         if (credit > 0) {
             credit -= area * wanted;
         } else {
             rooms[i].fate = PONOR_ROOM_CROWDED_OUT;
         }
+        credit += area * budget;
     }
 }
 
@@ -163,10 +163,10 @@ static void record_scaling(pn_draft *draft) {
 ponor_status pn_spawn_rooms(pn_draft *draft) {
     const pn_plan *plan = &draft->plan;
     int32_t optional = plan->room_count - plan->required_count;
-    draft->zones = PN_TAKE(draft->scratch, pn_zone, plan->zone_count);
-    draft->rooms = PN_TAKE(draft->scratch, pn_room, plan->room_count);
-    draft->slots = PN_TAKE(draft->scratch, pn_slot, plan->required_count / plan->zone_count + 1);
-    uint8_t *types = PN_TAKE(draft->scratch, uint8_t, optional);
+    draft->zones = PN_TAKE(&draft->shared, pn_zone, plan->zone_count);
+    draft->rooms = PN_TAKE(&draft->shared, pn_room, plan->room_count);
+    draft->slots = PN_TAKE(&draft->shared, pn_slot, plan->required_count / plan->zone_count + 1);
+    uint8_t *types = PN_TAKE(&draft->scratch, uint8_t, optional);
     PN_TRY(pn_memory_status(draft));
 
     lay_out_zones(draft);

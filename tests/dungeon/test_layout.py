@@ -229,7 +229,7 @@ for seed in 0, 2**64 - 1, "cave":
     print(ponor.digest(ponor.Dungeon(seed=seed, locks=2).layout()))
 """
     assert run_python(source).split() == [
-        "a6ddb2b7a4be3ec998e6d29017729d94",
-        "795493f37f76e14f60221b7926526f63",
-        "e4a67b974bc4c60c53cc36e13edc53d4",
+        "a443b08cbc195f0092779ec2fd6f235a",
+        "c11d96df2a6183c560cad2d78eb3f889",
+        "81a334161ebf093146f94d25b56a3c70",
     ]

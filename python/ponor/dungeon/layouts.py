@@ -46,7 +46,7 @@ class Lock:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Layout:
-    """A finished dungeon. Coordinates are tiles of `level`, whose (0, 0) is at `origin` in the world.
+    """A finished dungeon, in the tiles of `level`, whose (0, 0) lies at `origin` in the world.
 
     `rooms`, `corridors` and `doors` are read-only structured arrays, with these fields:
 

@@ -92,7 +92,7 @@ class RoomType(Settings):
     max_count: int | None = setting(
         None, "The most in the dungeon.", optional(integer), 0, lib.PONOR_MAX_ROOMS
     )
-    tiles: ArrayLike | None = setting(None, "A floor mask.", optional(_as_mask))
+    tiles: ArrayLike | None = setting(None, "A floor mask.", optional(_as_mask))  # noqa: RUF009
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ponor.base.native import lib
-from ponor.dungeon.records import CORRIDOR, DOOR, PAIR, ROOM, Records, copied, generated
+from ponor.dungeon.records import PAIR, ROOM, Records, copied, generated
 
 if TYPE_CHECKING:
     from ponor.dungeon.layouts import Layout
 
 Edges = NDArray[np.int32]
-
-
-def _none(dtype: np.dtype[Any]) -> Any:
-    return field(default_factory=lambda: np.empty(0, dtype))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -28,7 +24,7 @@ class Stage:
     `frames` has shape (frames, rooms), and only the stage "separate" has more than one. `rooms` is
     the last frame, and `removed` holds the rooms that this stage took out. `triangulation`, `tree`
     and `loops` are pairs of indices into `rooms`, with shape (n, 2). These, `corridors` and `doors`
-    are empty until their stage. `spawn` is the (x, y, width, height) of the box that rooms began in.
+    are empty until their stage. `spawn` is the (x, y, width, height) of the spawn box.
 
     >>> stages = ponor.Dungeon(rooms=40).layout().stages
     >>> stages[1].name, stages[1].frames.shape
@@ -41,12 +37,12 @@ class Stage:
     layout: Layout
     spawn: tuple[int, int, int, int]
     frames: Records
-    removed: Records = _none(ROOM)
-    triangulation: Edges = _none(PAIR)
-    tree: Edges = _none(PAIR)
-    loops: Edges = _none(PAIR)
-    corridors: Records = _none(CORRIDOR)
-    doors: Records = _none(DOOR)
+    removed: Records
+    triangulation: Edges
+    tree: Edges
+    loops: Edges
+    corridors: Records
+    doors: Records
 
     @property
     def rooms(self) -> Records:
@@ -106,7 +102,20 @@ def replay(layout: Layout) -> tuple[Stage, ...]:
         },
         "level": {},
     }
-    stages = [Stage(name="spawn", layout=layout, spawn=box, frames=frames[:1])]
+    no_rooms, no_edges = layout.rooms[:0], edges[:0]
+    first = Stage(
+        name="spawn",
+        layout=layout,
+        spawn=box,
+        frames=frames[:1],
+        removed=no_rooms,
+        triangulation=no_edges,
+        tree=no_edges,
+        loops=no_edges,
+        corridors=layout.corridors[:0],
+        doors=layout.doors[:0],
+    )
+    stages = [first]
     for name, change in changes.items():
-        stages.append(replace(stages[-1], name=name, **{"removed": stages[0].removed, **change}))
+        stages.append(replace(stages[-1], name=name, **{"removed": no_rooms, **change}))
     return tuple(stages)
