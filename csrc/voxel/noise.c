@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { SAMPLES_PER_SHARE = 1 << 15, POINTS_PER_TASK = 16 * PN_POINT_BATCH };
+enum { SAMPLES_PER_SHARE = 1 << 16, BLOCKS_PER_TASK = 32, POINTS_PER_TASK = 16 * PN_POINT_BATCH };
 
 ponor_noise_def ponor_default_noise(void) {
     return (ponor_noise_def){.kind = PONOR_OPENSIMPLEX2, .seed = 0, .frequency = 0.07};
@@ -30,40 +30,47 @@ static double position_limit(const ponor_noise_def *noise) {
     return PN_MIN((double)PONOR_WORLD_LIMIT, (double)PONOR_NOISE_LIMIT / noise->frequency);
 }
 
+/// A task is a run of blocks along x. Threads in blocks side by side would share cache lines.
 typedef struct grid_job {
     pn_noise_field field;
     int64_t origin[3], strides[3];
-    int32_t size[3], sides[3], blocks[3];
+    int32_t size[3], task_sides[3], tasks[3];
     float *values;
     pn_grid_scratch *scratch[PN_MAX_WORKERS];
 } grid_job;
 
-static ponor_status fill_block(void *context, int64_t index, int worker) {
+static ponor_status fill_blocks(void *context, int64_t index, int worker) {
     const grid_job *job = context;
     pn_noise_box box;
     float *values = job->values;
     for (int axis = 0; axis < 3; axis++) {
-        int32_t first = (int32_t)(index % job->blocks[axis]) * job->sides[axis];
-        index /= job->blocks[axis];
+        int32_t first = (int32_t)(index % job->tasks[axis]) * job->task_sides[axis];
+        index /= job->tasks[axis];
         box.origin[axis] = job->origin[axis] + first;
-        box.size[axis] = PN_MIN(job->sides[axis], job->size[axis] - first);
+        box.size[axis] = PN_MIN(job->task_sides[axis], job->size[axis] - first);
         values += first * job->strides[axis];
     }
-    PN_BEST_ISA(pn_fill_noise_box)(&job->field, &box, values, job->strides, job->scratch[worker]);
+    pn_noise_box_kernel *fill = PN_BEST_ISA(pn_fill_noise_box);
+    int side = pn_block_side(&job->field);
+    for (int x = 0, width = box.size[0]; x < width; x += side, box.origin[0] += side) {
+        box.size[0] = PN_MIN(side, width - x);
+        fill(&job->field, &box, values + x, job->strides, job->scratch[worker]);
+    }
     return PONOR_OK;
 }
 
-/// Returns the number of blocks. Thinner ones keep several workers busy on a small volume.
-static int64_t cut_into_blocks(grid_job *job, int workers) {
+/// Returns the number of tasks. Thinner ones keep several workers busy on a small grid.
+static int64_t cut_into_tasks(grid_job *job, int workers) {
     int64_t count = 1;
     for (int axis = 0; axis < 3; axis++) {
-        int side = pn_block_side(&job->field);
-        if (axis == 2 && workers > 1 && count * pn_ceil_div(job->size[2], side) < 4 * workers) {
-            side = 8;
+        int side = pn_block_side(&job->field) * (axis == 0 ? BLOCKS_PER_TASK : 1);
+        while (axis == job->field.rank - 1 && workers > 1 && side > 8 &&
+               count * pn_ceil_div(job->size[axis], side) < 4 * workers) {
+            side -= 8;
         }
-        job->sides[axis] = side;
-        job->blocks[axis] = (int32_t)pn_ceil_div(job->size[axis], side);
-        count *= job->blocks[axis];
+        job->task_sides[axis] = side;
+        job->tasks[axis] = (int32_t)pn_ceil_div(job->size[axis], side);
+        count *= job->tasks[axis];
     }
     return count;
 }
@@ -73,13 +80,13 @@ static ponor_status fill_grid(grid_job *job, const ponor_run *run) {
     job->strides[1] = job->size[0];
     job->strides[2] = job->strides[1] * job->size[1];
     int workers = pn_workers(run, job->strides[2] * job->size[2] / SAMPLES_PER_SHARE);
-    int64_t blocks = cut_into_blocks(job, workers);
+    int64_t tasks = cut_into_tasks(job, workers);
     pn_arena arena = pn_arena_open(run);
     for (int worker = 0; worker < workers; worker++) {
         job->scratch[worker] = PN_TAKE(&arena, pn_grid_scratch, 1);
     }
     ponor_status status =
-        arena.failed ? PONOR_OUT_OF_MEMORY : pn_parallel_for(run, workers, blocks, fill_block, job);
+        arena.failed ? PONOR_OUT_OF_MEMORY : pn_parallel_for(run, workers, tasks, fill_blocks, job);
     pn_arena_close(&arena);
     return status;
 }

@@ -68,7 +68,7 @@ typedef struct pn_grid_scratch {
 /// Whether a grid adds each lattice point to the samples in its reach, which is the faster way
 /// when those are many. The two ways round differently, so this depends on the field alone.
 PN_INLINE bool pn_is_scattered(const pn_noise_field *field) {
-    return field->rank == 3 && field->frequency <= 0.2;
+    return field->rank == 3 && field->frequency <= 0.25;
 }
 
 /// The longest side of a block, a multiple of 16. A scattered one spans at most 4.5 lattice units.

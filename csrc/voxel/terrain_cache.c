@@ -1,5 +1,6 @@
 #include "voxel/terrain_cache.h"
 
+#include "base/integer.h"
 #include "base/parallel.h"
 #include "base/status.h"
 
@@ -39,8 +40,8 @@ static ponor_status generate(pn_terrain_cache *cache, pn_cached_chunk **slot, in
 
 ponor_status pn_fetch_chunk(pn_terrain_cache *cache, int64_t chunk_x, int64_t chunk_z,
                             const uint64_t **columns) {
-    const int64_t wrap = PN_CACHE_SIDE - 1;
-    pn_cached_chunk **slot = &cache->slots[(chunk_z & wrap) * PN_CACHE_SIDE + (chunk_x & wrap)];
+    pn_cached_chunk **slot = &cache->slots[pn_floor_mod(chunk_z, PN_CACHE_SIDE) * PN_CACHE_SIDE +
+                                           pn_floor_mod(chunk_x, PN_CACHE_SIDE)];
     if (!*slot || (*slot)->x != chunk_x || (*slot)->z != chunk_z) {
         PN_TRY(generate(cache, slot, chunk_x, chunk_z));
     }

@@ -3,8 +3,8 @@
 
 #include "voxel/terrain.h"
 
-/// Chunks map to slots by their coordinates modulo this, so no two within 512 voxels collide.
-enum { PN_CACHE_SIDE = 32 };
+/// Chunks map to slots by their coordinates modulo this, so the default reach of 256 fits.
+enum { PN_CACHE_SIDE = 40 };
 
 typedef struct pn_terrain_cache {
     const ponor_terrain_def *terrain;

@@ -7,7 +7,7 @@
 enum { WIDTH = 67, DEPTH = 35, RAYS = 5000, COLUMNS = 260 * 260 };
 
 typedef struct outputs {
-    float grid[WIDTH * DEPTH * 30];
+    float grid[WIDTH * DEPTH * 60];
     float points[RAYS];
     uint8_t voxels[WIDTH * DEPTH * PONOR_TERRAIN_HEIGHT];
     int32_t heights[COLUMNS];
@@ -20,7 +20,7 @@ static ponor_status use_noise(void *context, const ponor_run *run) {
     outputs *out = context;
     ponor_noise_def noise = ponor_default_noise();
     const int64_t origin[3] = {-PONOR_WORLD_LIMIT, PONOR_WORLD_LIMIT - DEPTH + 1, -9};
-    const int32_t size[3] = {WIDTH, DEPTH, 30};
+    const int32_t size[3] = {WIDTH, DEPTH, 60};
     ponor_status status = ponor_noise_at(&noise, 3, origins, RAYS, out->points, run);
     return status ? status : ponor_noise_grid(&noise, 3, origin, size, out->grid, run);
 }
@@ -59,7 +59,7 @@ static void test_a_volume_agrees_with_its_terrain(outputs *out) {
 
 // The block of each size is at its widest at one of these frequencies, and fills its tables.
 static void test_the_widest_blocks(void) {
-    const double frequencies[] = {1e-310, 4.5 / 63, 4.5 / 47, 4.5 / 31, 0.2};
+    const double frequencies[] = {1e-310, 4.5 / 63, 4.5 / 47, 4.5 / 31, 0.25};
     const int32_t size[3] = {64, 64, 64};
     float *values = malloc(sizeof(float) * 64 * 64 * 64);
     CHECK(values);

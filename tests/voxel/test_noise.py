@@ -98,7 +98,7 @@ def test_points_match_the_definition(kind, rank, spread, frequency):
 
 
 @each_field
-@pytest.mark.parametrize("frequency", [1e-300, 1e-7, 0.004, 0.0714, 0.095, 0.145, 0.2, 0.21, 7.3])
+@pytest.mark.parametrize("frequency", [1e-300, 1e-7, 0.004, 0.0714, 0.095, 0.145, 0.25, 0.26, 7.3])
 def test_grids_match_the_definition_near_and_far(kind, rank, frequency):
     size = (70, 67, 66)[:rank]
     for origin in (-30, -9, -50), (2**36 - 69, -(2**36), 2**35):
@@ -147,7 +147,7 @@ def test_bits_do_not_depend_on_the_box(isa, kind, rank, frequency, origin, cuts)
     ],
 )
 def test_same_bytes_everywhere(kind, rank, digest):
-    origin, size = (-(2**35), 17, -3)[:rank], (301, 250) if rank == 2 else (67, 35, 33)
+    origin, size = (-(2**35), 17, -3)[:rank], (401, 350) if rank == 2 else (67, 45, 45)
     points = positions(origin, size) * 0.375
 
     def compute(threads):

@@ -79,8 +79,8 @@ def test_a_terrain_acts_like_its_region(corner):
 @pytest.mark.parametrize("fields", [{}, {"base_height": 9.5, "amplitude": 0}, {"amplitude": 99}])
 def test_looking_down_from_high_above_finds_the_surface(fields):
     terrain = ponor.Terrain(threshold=9, **fields)
-    x, z = np.random.default_rng(7).integers(0, 1500, (2, 1500))  # wider than the chunk cache
-    origins = np.column_stack([x + 0.5, np.full(1500, 5000), z + 0.5])
+    x, z = np.random.default_rng(7).integers(0, 1500, (2, 2000))  # wider than the chunk cache
+    origins = np.column_stack([x + 0.5, np.full(2000, 5000), z + 0.5])
     rays = ponor.cast_rays(terrain, origins, (0, -1, 0), 10_000)
     assert np.array_equal(5000 - rays.distance, terrain.heights(0, 0, 1500, 1500)[z, x])
     assert (rays.side == 1).all()
