@@ -51,7 +51,7 @@ static ponor_status fill_blocks(void *context, int64_t index, int worker) {
         values += first * job->strides[axis];
     }
     pn_noise_box_kernel *fill = PN_BEST_ISA(pn_fill_noise_box);
-    int side = pn_block_side(&job->field);
+    int side = PN_BLOCKS_ABREAST * pn_block_side(&job->field);
     for (int x = 0, width = box.size[0]; x < width; x += side, box.origin[0] += side) {
         box.size[0] = PN_MIN(side, width - x);
         fill(&job->field, &box, values + x, job->strides, job->scratch[worker]);

@@ -11,21 +11,23 @@
 enum {
     PN_BLOCK_SIDE = 64,
     PN_PANEL_LAYERS = 4,
+    /// A grid works on this many blocks along x at once: memory takes long rows fastest.
+    PN_BLOCKS_ABREAST = 4,
     PN_POINT_BATCH = 256,
     /// A scattered block is within reach of at most this many lattice planes on each axis,
     PN_BLOCK_PLANES = 39,
-    /// and so of this many points, with room for a last vector.
-    PN_BLOCK_POINTS = PN_BLOCK_PLANES * 7 * 3 + PN_MAX_LANES + 13,
+    /// and so of 7 rows of 3 points in each z plane. A last vector may reach past them.
+    PN_BLOCK_POINTS = PN_BLOCK_PLANES * 7 * 3 + PN_MAX_LANES,
 };
 
 typedef struct pn_noise_box {
     int64_t origin[3];
-    int size[3]; ///< from 1 to the field's pn_block_side
+    int size[3]; ///< for a block, from 1 to the field's pn_block_side
 } pn_noise_box;
 
 /// The lattice points that reach a 3D block, in the order of their z, y and x planes.
 typedef struct pn_nearby_points {
-    float offsets[3][PN_BLOCK_PLANES + 1][PN_BLOCK_SIDE]; ///< from each plane to each sample
+    float offsets[3][PN_BLOCK_PLANES][PN_BLOCK_SIDE]; ///< from each plane to each sample
     int32_t planes[3][PN_BLOCK_POINTS];
     float gradients[3][PN_BLOCK_POINTS];
     int32_t first_in_plane[PN_BLOCK_PLANES + 1]; ///< by z plane
@@ -61,8 +63,8 @@ typedef struct pn_panel_values {
 } pn_panel_values;
 
 typedef struct pn_grid_scratch {
-    pn_panel_values panel;
-    pn_noise_block block;
+    float panels[PN_BLOCK_SIDE * PN_PANEL_LAYERS * PN_BLOCK_SIDE * PN_BLOCKS_ABREAST];
+    pn_noise_block blocks[PN_BLOCKS_ABREAST];
 } pn_grid_scratch;
 
 /// Whether a grid adds each lattice point to the samples in its reach, which is the faster way
@@ -90,7 +92,8 @@ PN_DECLARE_PER_ISA(pn_panel_kernel, pn_noise_panel);
 PN_DECLARE_PER_ISA(pn_open_block_kernel, pn_open_scattered_block);
 PN_DECLARE_PER_ISA(pn_panel_kernel, pn_scattered_panel);
 
-/// Writes a box to `values`, whose rows and layers lie `strides[1]` and `strides[2]` apart.
+/// Writes a box of up to PN_BLOCKS_ABREAST blocks along x to `values`, whose rows and layers lie
+/// `strides[1]` and `strides[2]` apart.
 typedef void pn_noise_box_kernel(const pn_noise_field *field, const pn_noise_box *box,
                                  float *values, const int64_t strides[3], pn_grid_scratch *scratch);
 PN_DECLARE_PER_ISA(pn_noise_box_kernel, pn_fill_noise_box);

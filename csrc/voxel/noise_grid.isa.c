@@ -77,29 +77,34 @@ void PN_THIS_ISA(pn_noise_panel)(const pn_noise_block *block, const pn_panel *pa
     }
 }
 
-static void copy_panel(pn_panel panel, int lanes, const float *from, float *to,
-                       const int64_t strides[3]) {
+/// Where the panel that starts at `lane` lies among those of its layers.
+PN_INLINE int panel_start(int lane) { return lane * PN_BLOCK_SIDE * PN_PANEL_LAYERS; }
+
+/// Copies the panels of some layers, which together are `length` lanes long.
+static void copy_panels(pn_panel panel, int length, const float *from, float *to,
+                        const int64_t strides[3]) {
     int64_t lane_stride = strides[panel.lane_axis];
     int64_t row_stride = strides[1 - panel.lane_axis];
+    int whole = lane_stride == 1 ? length - length % PN_LANES : 0;
     for (int layer = 0; layer < panel.layers; layer++) {
-        float *target = to + panel.lane * lane_stride + (panel.layer + layer) * strides[2];
-        if (lanes == PN_LANES && lane_stride == 1) {
-            for (int row = 0; row < panel.rows; row++) {
-                pn_vf_store(target + row * row_stride,
-                            pn_vf_load(from + pn_panel_index(row, layer)));
+        float *target = to + (panel.layer + layer) * strides[2];
+        for (int row = 0; whole > 0 && row < panel.rows; row++) {
+            for (int lane = 0; lane < whole; lane += PN_LANES) {
+                pn_vf_store(target + row * row_stride + lane,
+                            pn_vf_load(from + panel_start(lane) + pn_panel_index(row, layer)));
             }
-            continue;
         }
-        for (int lane = 0; lane < lanes; lane++) {
+        for (int lane = whole; lane < length; lane++) {
+            const float *source = from + panel_start(lane - lane % PN_LANES) + lane % PN_LANES;
             for (int row = 0; row < panel.rows; row++) {
-                target[lane * lane_stride + row * row_stride] =
-                    from[pn_panel_index(row, layer) + lane];
+                target[lane * lane_stride + row * row_stride] = source[pn_panel_index(row, layer)];
             }
         }
     }
 }
 
 /// Lanes follow x, unless the box is so narrow that y would need under half as many vectors.
+/// Such a box is less than one vector wide, and so a single block.
 static int best_lane_axis(const int size[3]) {
     return 2 * pn_ceil_div(size[1], PN_LANES) * size[0] < pn_ceil_div(size[0], PN_LANES) * size[1];
 }
@@ -107,15 +112,22 @@ static int best_lane_axis(const int size[3]) {
 void PN_THIS_ISA(pn_fill_noise_box)(const pn_noise_field *field, const pn_noise_box *box,
                                     float *values, const int64_t strides[3],
                                     pn_grid_scratch *scratch) {
-    PN_THIS_ISA(pn_open_noise_block)(&scratch->block, field, box);
+    int side = pn_block_side(field);
+    for (int x = 0; x < box->size[0]; x += side) {
+        pn_noise_box part = *box;
+        part.origin[0] += x;
+        part.size[0] = PN_MIN(side, box->size[0] - x);
+        PN_THIS_ISA(pn_open_noise_block)(&scratch->blocks[x / side], field, &part);
+    }
     int axis = best_lane_axis(box->size);
     pn_panel panel = {.lane_axis = axis, .rows = box->size[1 - axis]};
     for (; panel.layer < box->size[2]; panel.layer += PN_PANEL_LAYERS) {
         panel.layers = PN_MIN(PN_PANEL_LAYERS, box->size[2] - panel.layer);
-        for (panel.lane = 0; panel.lane < box->size[axis]; panel.lane += PN_LANES) {
-            PN_THIS_ISA(pn_noise_panel)(&scratch->block, &panel, scratch->panel.values);
-            int lanes = PN_MIN(PN_LANES, box->size[axis] - panel.lane);
-            copy_panel(panel, lanes, scratch->panel.values, values, strides);
+        for (int lane = 0; lane < box->size[axis]; lane += PN_LANES) {
+            panel.lane = lane % side;
+            float *panel_values = scratch->panels + panel_start(lane);
+            PN_THIS_ISA(pn_noise_panel)(&scratch->blocks[lane / side], &panel, panel_values);
         }
+        copy_panels(panel, box->size[axis], scratch->panels, values, strides);
     }
 }

@@ -137,13 +137,22 @@ def test_bits_do_not_depend_on_the_box(isa, kind, rank, frequency, origin, cuts)
     assert part.tobytes() == expected.tobytes()
 
 
+@pytest.mark.parametrize("frequency", [0.07, 0.09, 0.2, 0.3])
+def test_wide_grids_equal_their_parts(isa, frequency):
+    wide = ponor.noise_grid((-1000, 3, 5), (2345, 5, 6), frequency=frequency)
+    parts = [
+        ponor.noise_grid((x, 3, 5), (35, 5, 6), frequency=frequency) for x in range(-1000, 1345, 35)
+    ]
+    assert wide.tobytes() == np.concatenate(parts, axis=2).tobytes()
+
+
 @pytest.mark.parametrize(
     ("kind", "rank", "digest"),
     [
-        ("opensimplex2", 2, "9f0d7805e1dc0c7d37e4f496e986ee24"),
-        ("opensimplex2s", 2, "2b1d2ab031734230dfb4d240147ffbce"),
-        ("opensimplex2", 3, "b75fc0320525802d9617658e56af6dfe"),
-        ("opensimplex2s", 3, "565d9ba5f97f135673f63a439a9b5227"),
+        ("opensimplex2", 2, "c904cff29bd1110720f0c127d8a4d7e7"),
+        ("opensimplex2s", 2, "91d998aa17da688ed2344ff8dcd3d81d"),
+        ("opensimplex2", 3, "075c2cc73e9c06f5df148612b2c5cf17"),
+        ("opensimplex2s", 3, "c1402e7eefb99d5c0fc0e0a6707af0e4"),
     ],
 )
 def test_same_bytes_everywhere(kind, rank, digest):
