@@ -1,34 +1,171 @@
 """The `ponor bench` command."""
 
-from typing import Annotated
+import enum
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
 
-from ponor_bench.case import all_cases
-from ponor_bench.timing import check, compare
+import ponor
+from ponor.cli.tables import print_table
+from ponor_bench import report
+from ponor_bench.case import UnavailableError, all_cases, all_probes
+from ponor_bench.comparison import changes
+from ponor_bench.results import Figure, Point, Results, Row, describe_machine
+from ponor_bench.rows import run_case, run_probe
+from ponor_bench.scans import KERNELS, run_scans
+from ponor_bench.tables import tables
 
 app = typer.Typer()
+bench = typer.Typer()
+app.add_typer(bench, name="bench")
+
+Job = tuple[str, str, Callable[[], Iterable[Row | Figure | Point]]]
+Outputs = Annotated[
+    list[Path] | None, typer.Option(help="Save as .json, .html, .md or .png; repeat it for more.")
+]
 
 
-@app.command()
-def bench(
-    case: Annotated[list[str] | None, typer.Option(help="Run names that start so.")] = None,
-    threads: int = 1,
-    seconds: float = 0.5,
-    scale: float = 1.0,
+class Part(enum.StrEnum):
+    cases = "cases"
+    probes = "probes"
+    size = "size"
+    threads = "threads"
+    isa = "isa"
+
+
+def _jobs(parts: list[Part], isas: list[str], threads: int, scale: float, seconds: float) -> list[Job]:
+    jobs: list[Job] = []
+    if Part.cases in parts:
+        for case in all_cases():
+            jobs.append((case.name, case.title, partial(run_case, case, isas, threads, scale, seconds)))
+    if Part.probes in parts:
+        jobs += [(probe.name, probe.title, partial(run_probe, probe, scale)) for probe in all_probes()]
+    if scans := [part.value for part in parts if part not in (Part.cases, Part.probes)]:
+        for kernel in KERNELS:
+            run = partial(run_scans, kernel, scans, scale, seconds / 10)
+            jobs.append((kernel.name, f"the C driver, by {', '.join(scans)}", run))
+    return jobs
+
+
+def _select(jobs: list[Job], prefixes: list[str]) -> list[Job]:
+    for prefix in prefixes:
+        if not any(name.startswith(prefix) for name, _, _ in jobs):
+            raise ValueError(f"no name starts with {prefix!r}; --list shows them")
+    return [job for job in jobs if job[0].startswith(tuple(prefixes) or "")]
+
+
+def _run(jobs: list[Job], results: Results) -> None:
+    lists: dict[type, list[Any]] = {Row: results.rows, Figure: results.figures, Point: results.points}
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn())
+    # No refresh thread: it would compete with what is being timed.
+    with Progress(*columns, console=console, auto_refresh=False, transient=True) as progress:
+        task = progress.add_task("", total=len(jobs))
+        for done, (name, _, run) in enumerate(jobs):
+            progress.update(task, description=name, completed=done, refresh=True)
+            if not console.is_terminal:
+                console.out(f"{done + 1}/{len(jobs)} {name}", highlight=False)
+            try:
+                for record in run():
+                    lists[type(record)].append(record)
+            except ModuleNotFoundError as error:
+                results.skipped[name] = f"{error.name} is missing; in the source, run: pip install '.[peers]'"
+            except UnavailableError as error:
+                results.skipped[name] = str(error)
+
+
+def _show(results: Results, out: list[Path] | None) -> None:
+    for path in out or []:
+        report.write(results, path)
+    for table in tables(results):
+        print(f"\n{table.title}\n")
+        print_table(table.columns, table.rows)
+
+
+@bench.callback(invoke_without_command=True)
+def run(
+    context: typer.Context,
+    case: Annotated[
+        list[str] | None, typer.Option(help="Only names that start so; repeat it for more.")
+    ] = None,
+    part: Annotated[
+        list[Part] | None,
+        typer.Option(help="cases (the default), probes, or a scan by size, threads or isa."),
+    ] = None,
+    full: Annotated[bool, typer.Option("--full", help="Every part, and AVX2 too.")] = False,
+    quick: Annotated[bool, typer.Option("--quick", help="A tenth of each size.")] = False,
+    check: Annotated[
+        bool, typer.Option("--check", help="Tiny sizes: only check that all runs and agrees.")
+    ] = False,
+    list_only: Annotated[bool, typer.Option("--list", help="List what would run.")] = False,
+    threads: Annotated[int, typer.Option(min=1, help="Ponor's threads in the cases.")] = 1,
+    seconds: Annotated[float, typer.Option(min=0, help="The least time to spend on a case.")] = 1,
+    scale: Annotated[float, typer.Option(min=1e-6, max=100, help="A factor on each size.")] = 1,
+    out: Outputs = None,
 ) -> None:
-    """Time each kernel beside its baseline.
+    """Time each kernel beside its baseline, and print the ratio and the target.
 
-    Example: ponor bench --case automaton
+    Example: ponor bench --case automaton --out results.json --out report.html
     """
-    for row in all_cases():
-        if case and not row.name.startswith(tuple(case)):
-            continue
-        trial = row.prepare(scale)
-        if not check(trial, threads):
-            raise ValueError(f"{row.name}: Ponor and {row.baseline} disagree")
-        timing = compare(trial, threads, seconds)
-        print(
-            f"{row.name:28} {timing.ours * 1e3:10.4f} ms  peer {timing.peer * 1e3:10.4f} ms  "
-            f"{timing.ratio:6.2f}x  target {row.target}x"
-        )
+    if context.invoked_subcommand:
+        return
+    if check:
+        scale, seconds = scale / 1000, 0
+    elif quick:
+        scale, seconds = scale / 10, seconds / 5
+    best = ponor.info()["isa"]
+    isas = [best, "avx2"] if full and best == "avx512" else [best]
+    parts = part or (list(Part) if full else [Part.cases])
+    jobs = _select(_jobs(parts, isas, threads, scale, seconds), case or [])
+    if list_only:
+        print_table(["name", "what"], [job[:2] for job in jobs])
+        return
+    for path in out or []:
+        report.check_destination(path)
+    results = Results(describe_machine(), scale)
+    try:
+        _run(jobs, results)
+    except BaseException:
+        # Shows what was measured, but never replaces a saved run with part of one.
+        _show(results, None)
+        raise
+    if check:
+        print(f"{len(jobs) - len(results.skipped)} of {len(jobs)} ran and agreed")
+        for name, reason in results.skipped.items():
+            print(f"{name} did not run: {reason}")
+        for path in out or []:
+            report.write(results, path)
+    else:
+        _show(results, out)
+
+
+@bench.command("report")
+def show_report(results: Path, out: Outputs = None) -> None:
+    """Print a saved run, or write it in another format.
+
+    Example: ponor bench report results.json --out report.html
+    """
+    _show(Results.read(results), out)
+
+
+@bench.command()
+def compare(before: Path, after: Path) -> None:
+    """Name what became slower by more than the noise. Exits with 1 if anything did.
+
+    Example: ponor bench compare old.json new.json
+    """
+    old, new = Results.read(before), Results.read(after)
+    if old.machine.get("processor") != new.machine.get("processor"):
+        print("The runs are from different processors, so differences may not be Ponor's.")
+    found = changes(old, new)
+    slower = [change for change in found if change.regressed]
+    print(f"{len(slower)} of {len(found)} measurements regressed")
+    if slower:
+        rows = [[c.name, f"{c.slowdown - 1:+.0%}", f"{c.noise:.0%}"] for c in slower]
+        print_table(["measurement", "cost", "noise"], rows)
+        raise typer.Exit(1)

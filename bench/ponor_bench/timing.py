@@ -1,45 +1,41 @@
-"""Times a trial's two sides in turn, so that drift in the machine affects both alike."""
+"""Times calls in turn, so that drift in the machine affects all of them alike."""
 
-import statistics
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
-from ponor_bench.case import Timed, Trial
+from ponor_bench.case import Timed
 
-_SAMPLE_SECONDS = 0.01
-
-
-@dataclass(frozen=True)
-class Timing:
-    ours: float
-    peer: float
-    ratio: float
+_SAMPLE_SECONDS = 0.02
+_LEAST_ROUNDS = 5
 
 
-def _sample(function: Callable[[], Any]) -> float:
+def _sample(function: Callable[[], Any], seconds: float) -> float:
     calls, start = 0, time.perf_counter()
     while True:
         result = function()
         if isinstance(result, Timed):
             return result.seconds
         calls += 1
-        if (elapsed := time.perf_counter() - start) >= _SAMPLE_SECONDS:
+        if (elapsed := time.perf_counter() - start) >= seconds:
             return elapsed / calls
 
 
-def check(trial: Trial, threads: int) -> bool:
-    """Run both sides once, which also warms them up, and compare their results."""
-    ours, peer = trial.ours(threads), trial.peer()
-    return trial.agree(ours, peer.result if isinstance(peer, Timed) else peer)
-
-
-def compare(trial: Trial, threads: int, seconds: float) -> Timing:
-    """Median seconds a call, and the median ratio, over at least three rounds."""
-    rounds: list[tuple[float, float]] = []
+def interleave(seconds: float, *functions: Callable[[], Any]) -> list[list[float]]:
+    """For each function, its seconds a call in each round. With no time to spend, one round."""
+    rounds: list[list[float]] = []
     deadline = time.perf_counter() + seconds
-    while len(rounds) < 3 or time.perf_counter() < deadline:
-        rounds.append((_sample(lambda: trial.ours(threads)), _sample(trial.peer)))
-    ours, peer = map(statistics.median, zip(*rounds, strict=True))
-    return Timing(ours, peer, statistics.median(theirs / mine for mine, theirs in rounds))
+    while len(rounds) < (_LEAST_ROUNDS if seconds else 1) or time.perf_counter() < deadline:
+        rounds.append([_sample(function, min(seconds, _SAMPLE_SECONDS)) for function in functions])
+    return [list(column) for column in zip(*rounds, strict=True)]
+
+
+def speed_ups(scale: float, base: Callable[[], Any], other: Callable[[], Any]) -> list[float]:
+    """How many times as fast `other` is as `base`, in each round of a probe."""
+    base(), other()
+    times = interleave(probe_seconds(scale), base, other)
+    return [first / second for first, second in zip(*times, strict=True)]
+
+
+def probe_seconds(scale: float) -> float:
+    return 0.5 * scale if scale >= 0.01 else 0

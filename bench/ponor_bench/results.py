@@ -1,0 +1,145 @@
+"""What a run of the suite records, and its JSON file."""
+
+import dataclasses
+import json
+import os
+import platform
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from importlib import metadata, resources
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+import ponor
+
+FORMAT = 1
+_PACKAGES = ("ponor", "numpy", "numba", "scipy", "pyfastnoiselite", "triangle", "quitefastmst")
+
+
+@dataclass(frozen=True)
+class Spread:
+    """The quartiles of some samples."""
+
+    low: float
+    median: float
+    high: float
+
+    @classmethod
+    def of(cls, samples: Sequence[float] | Any) -> Self:
+        return cls(*np.quantile(samples, [0.25, 0.5, 0.75]).tolist())
+
+
+@dataclass(frozen=True, kw_only=True)
+class Row:
+    """One case, against its baseline. Times are seconds a call."""
+
+    name: str
+    title: str
+    baseline: str
+    isa: str
+    threads: int
+    items: int
+    unit: str
+    ours: Spread
+    peer: Spread
+    ratio: Spread
+    target: float | None
+    """None where no target applies: at a reduced size, or without AVX2."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Figure:
+    """What one probe measured."""
+
+    name: str
+    title: str
+    unit: str
+    value: Spread
+    at_least: float | None
+    at_most: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Point:
+    """One setting of the C driver, timed by hyperfine."""
+
+    kernel: str
+    scan: str
+    """What varies along its curve: "size", "threads" or "isa"."""
+    items: int
+    unit: str
+    threads: int
+    isa: str
+    seconds: Spread
+    setup_seconds: float
+    peak_bytes: int
+    """Working memory, beyond inputs and outputs."""
+    memory_floor: float
+    """Seconds to read as many bytes as the input has and write as many as the output."""
+    vector_floor: float | None
+    """Seconds for its least number of vector operations at the processor's peak rate."""
+
+
+@dataclass
+class Results:
+    machine: dict[str, str]
+    scale: float
+    rows: list[Row] = field(default_factory=list)
+    figures: list[Figure] = field(default_factory=list)
+    points: list[Point] = field(default_factory=list)
+    skipped: dict[str, str] = field(default_factory=dict)
+
+    def to_json(self) -> str:
+        return json.dumps({"format": FORMAT, **dataclasses.asdict(self)}, indent=1) + "\n"
+
+    @classmethod
+    def read(cls, path: Path | str) -> Self:
+        """Load a file that `ponor bench --out` wrote."""
+        try:
+            data = json.loads(Path(path).read_text(encoding="utf-8-sig"))
+            if data["format"] != FORMAT:
+                raise ValueError(f"it has format {data['format']}, and this Ponor reads {FORMAT}")
+            lists: dict[str, Any] = {
+                name: [_record(kind, item) for item in data[name]]
+                for name, kind in {"rows": Row, "figures": Figure, "points": Point}.items()
+            }
+            return cls(dict(data["machine"]), data["scale"], skipped=dict(data["skipped"]), **lists)
+        except (KeyError, TypeError, ValueError) as error:
+            cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+            raise ValueError(f"{path} is not a file of benchmark results: {cause}") from error
+
+
+def _record(kind: type, fields: dict[str, Any]) -> Any:
+    spreads = [entry.name for entry in dataclasses.fields(kind) if entry.type is Spread]
+    return kind(**(fields | {name: Spread(**fields[name]) for name in spreads}))
+
+
+def _processor() -> str:
+    cpuinfo = Path("/proc/cpuinfo")
+    text = cpuinfo.read_text() if cpuinfo.exists() else ""
+    found = dict(re.findall(r"^(model name|cpu family|model)\s*: (.*)$", text, re.MULTILINE))
+    if len(found) < 3:
+        return platform.processor() or platform.machine()
+    return f"{found['model name']} (family {found['cpu family']}, model {found['model']})"
+
+
+def describe_machine() -> dict[str, str]:
+    build = ponor.info()
+    machine = {
+        "date": datetime.now(UTC).isoformat(timespec="seconds"),
+        "processor": _processor(),
+        "cores": str(os.cpu_count()),
+        "system": f"{platform.system()} {platform.machine()}",
+        "compiler": build["compiler"],
+        "commit": (resources.files("ponor_bench") / "commit.txt").read_text(),
+        "python": platform.python_version(),
+    }
+    for package in _PACKAGES:
+        with suppress(metadata.PackageNotFoundError):
+            machine[package] = metadata.version(package)
+    return machine

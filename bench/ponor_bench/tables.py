@@ -1,0 +1,147 @@
+"""Results as tables of text, for the terminal and for reports."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ponor_bench.results import Figure, Point, Results, Row, Spread
+from ponor_bench.scans import KERNELS
+
+TIME_GROWTH, MEMORY_GROWTH = 13, 11
+"""The targets for ten times the input."""
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: list[str]
+    rows: list[list[str]]
+
+
+def number(value: float) -> str:
+    return f"{value:,.0f}" if value >= 99.95 else f"{value:#.3g}"
+
+
+def _scaled(value: float, units: Iterable[tuple[float, str]]) -> str:
+    *larger, smallest = units
+    size, unit = next((step for step in larger if value >= step[0]), smallest)
+    return f"{number(value / size)} {unit}"
+
+
+def duration(seconds: float) -> str:
+    return _scaled(seconds, [(1, "s"), (1e-3, "ms"), (1e-6, "µs")])
+
+
+def _rate(items: float, seconds: float, unit: str) -> str:
+    steps = [(1e9, f"G {unit}/s"), (1e6, f"M {unit}/s"), (1e3, f"k {unit}/s"), (1, f"{unit}/s")]
+    return _scaled(items / seconds, steps)
+
+
+def _bytes(count: float) -> str:
+    return _scaled(count, [(1e9, "GB"), (1e6, "MB"), (1e3, "kB")])
+
+
+def _spread(value: Spread, unit: str = "×") -> str:
+    unit = unit if unit == "×" else f" {unit}"
+    return f"{number(value.median)}{unit} ({number(value.low)}–{number(value.high)})"
+
+
+def _verdict(met: bool) -> str:
+    return "met" if met else "MISSED"
+
+
+def _row(row: Row) -> list[str]:
+    goal = ["", ""]
+    if row.target is not None:
+        goal = [f"{row.target:.3g}×", _verdict(row.ratio.median >= row.target)]
+    speed = _rate(row.items, row.ours.median, row.unit)
+    return [row.name, row.isa, duration(row.ours.median), speed, _spread(row.ratio), *goal]
+
+
+def _figure(figure: Figure) -> list[str]:
+    goal = ["", ""]
+    if figure.at_least is not None:
+        goal = [f"≥ {figure.at_least:g}", _verdict(figure.value.median >= figure.at_least)]
+    elif figure.at_most is not None:
+        goal = [f"≤ {figure.at_most:g}", _verdict(figure.value.median <= figure.at_most)]
+    return [figure.name, figure.title, _spread(figure.value, figure.unit), *goal]
+
+
+def curves(results: Results, scan: str) -> dict[str, list[Point]]:
+    """Each kernel's points along one scan."""
+    found = defaultdict(list)
+    for point in results.points:
+        if point.scan == scan and point.seconds.median > 0:
+            found[point.kernel].append(point)
+    return dict(found)
+
+
+def share_of_limit(point: Point) -> tuple[float, str]:
+    """How near a point comes to the tighter of the machine's two limits, and which that is."""
+    floor, name = max((point.memory_floor, "memory"), (point.vector_floor or 0, "vector"))
+    return floor / point.seconds.median, name
+
+
+def _growth(points: list[Point], values: list[float], target: float) -> str:
+    steps = [
+        10 * (later / max(earlier, 1e-12)) / (large.items / small.items)
+        for (small, earlier), (large, later) in pairwise(zip(points, values, strict=True))
+    ]
+    return ", ".join(f"{step:.1f}{'!' if step > target else ''}" for step in steps)
+
+
+def _sizes(points: list[Point]) -> list[str]:
+    last = points[-1]
+    limit = next((k.memory_target for k in KERNELS if k.name == last.kernel), None)
+    allowed = limit and limit[0] + limit[1] * last.items
+    share, name = share_of_limit(last)
+    return [
+        last.kernel,
+        f"{last.items:,} {last.unit}",
+        _rate(last.items, last.seconds.median, last.unit),
+        _growth(points, [point.seconds.median for point in points], TIME_GROWTH),
+        _growth(points, [max(point.peak_bytes, 1 << 16) for point in points], MEMORY_GROWTH),
+        _bytes(last.peak_bytes),
+        f"{_bytes(allowed)}: {_verdict(last.peak_bytes <= allowed)}" if allowed else "",
+        f"{100 * share:.2g}% of {name}" if share < 0.995 else f"{share:.0%} of {name}",
+    ]
+
+
+def _speed_ups(results: Results, scan: str, title: str) -> Table:
+    lines = curves(results, scan)
+    settings = list(dict.fromkeys(getattr(p, scan) for line in lines.values() for p in line))
+    rows = []
+    for kernel, line in lines.items():
+        gains = {getattr(p, scan): line[0].seconds.median / p.seconds.median for p in line}
+        rows.append([kernel, *(f"{gains[s]:.2f}×" if s in gains else "" for s in settings)])
+    return Table(title, ["kernel", *map(str, settings)], rows)
+
+
+def tables(results: Results) -> list[Table]:
+    """Every table that has rows. Brackets hold the quartiles."""
+    reduced = "" if results.scale == 1 else f", at {results.scale:g} of each stated size"
+    jobs = {row.name: [row.name, row.title, row.baseline] for row in results.rows}
+    every = [
+        Table("The cases", ["case", "job", "baseline"], list(jobs.values())),
+        Table(
+            f"Against the baselines{reduced}",
+            ["case", "set", "time", "speed", "ratio", "target", ""],
+            list(map(_row, results.rows)),
+        ),
+        Table(
+            f"Threads, small calls and other inputs{reduced}",
+            ["probe", "what", "figure", "target", ""],
+            list(map(_figure, results.figures)),
+        ),
+        Table(
+            f"Growth for each tenfold step in size; ! marks time past {TIME_GROWTH}× or memory "
+            f"past {MEMORY_GROWTH}×",
+            ["kernel", "up to", "speed", "time", "memory", "peak", "target", "machine's limit"],
+            list(map(_sizes, curves(results, "size").values())),
+        ),
+        _speed_ups(results, "threads", "Speed-up by thread count"),
+        _speed_ups(results, "isa", "Speed-up by instruction set"),
+        Table("Not run", ["name", "why"], [list(item) for item in results.skipped.items()]),
+    ]
+    return [table for table in every if table.rows]
