@@ -11,3 +11,8 @@ foreach(source IN LISTS tests)
   ponor_set_flags(${name})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+add_executable(example ${PROJECT_SOURCE_DIR}/examples/c/cave.c)
+target_link_libraries(example PRIVATE ponor::ponor)
+ponor_set_flags(example)
+add_test(NAME example COMMAND example)

@@ -123,6 +123,23 @@ def test_an_independent_parser_reads_the_tiled_map(tmp_path):
         assert image.size == (tileset.image_width, tileset.image_height)
 
 
+def test_a_tiled_dungeon_has_its_rooms_doors_and_keys(tmp_path):
+    kind = ponor.RoomType(name='"hall" <b>')
+    layout = ponor.Dungeon(seed=2, rooms=30, locks=2, room_types=[kind]).layout()
+    ponor.save(layout, tmp_path / "dungeon.tmj")
+    objects = pytiled_parser.parse_map(tmp_path / "dungeon.tmj").layers[1].tiled_objects
+
+    def boxes(class_):
+        found = [item for item in objects if item.class_ == class_]
+        return [tuple(np.array([*item.coordinates, *item.size]) / 16) for item in found]
+
+    assert boxes("room") == layout.rooms[["x", "y", "width", "height"]].tolist()
+    assert [box[:2] for box in boxes("door")] == layout.doors[["x", "y"]].tolist()
+    assert [box[:2] for box in boxes("key")] == [lock.key for lock in layout.locks]
+    assert [w * h for _, _, w, h in boxes("lock")] == [len(k.door_tiles) for k in layout.locks]
+    assert objects[0].name == kind.name
+
+
 def test_measure_command(tmp_path, capsys, monkeypatch):
     monkeypatch.chdir(tmp_path)
     level = ponor.Cave(seed=4).level(64, 64)

@@ -68,6 +68,15 @@ def test_a_recipe_comes_back_exactly(tmp_path, kind, seed):
     assert -(2**63) <= tomllib.loads((tmp_path / "recipe.toml").read_text())["seed"] < 2**63
 
 
+def test_a_dungeon_with_its_own_types_comes_back_exactly(tmp_path):
+    kinds = [ponor.RoomType(name='a "b"\n', tiles=[[1, 1], [1, 0]]), ponor.RoomType(name="hall")]
+    dungeon = ponor.Dungeon(rooms=20, room_types=kinds, bounds=(100, 90), loops=1 / 3)
+    ponor.save(dungeon, tmp_path / "dungeon.toml")
+    ponor.save(dungeon.layout(), tmp_path / "dungeon.npz")
+    assert ponor.load(tmp_path / "dungeon.toml") == dungeon
+    assert ponor.load(tmp_path / "dungeon.npz") == dungeon.layout().level
+
+
 def test_text_marks_the_ends_and_the_unknown(tmp_path):
     level = ponor.Level([[1, 0, 0], [0, 0, 1]], (1, 0), (0, 1), unknown=[[0, 0, 0], [0, 0, 1]])
     ponor.save(level, tmp_path / "level.txt")

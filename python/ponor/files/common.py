@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from ponor.base.formats import replacing
 from ponor.base.level import Level
+from ponor.dungeon import Layout
 
-MAPS = (Level, np.ndarray, list)
+MAPS = (Level, Layout, np.ndarray, list)
 """What a map format can save."""
 
 MAX_TILES = 2**27
@@ -26,8 +27,9 @@ def check_size(width: int, height: int) -> None:
 
 def as_level(thing: Any) -> Level:
     """The Level of anything in MAPS."""
-    level: Level = getattr(thing, "level", thing)
-    return level if isinstance(level, Level) else Level(level)
+    if isinstance(thing, Layout):
+        return thing.level
+    return thing if isinstance(thing, Level) else Level(thing)
 
 
 def read_text(path: Path, limit: int) -> str:

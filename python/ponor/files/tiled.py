@@ -9,6 +9,7 @@ import numpy as np
 
 from ponor.base.formats import replacing, writer
 from ponor.base.plotting import OPEN, UNKNOWN, WALL
+from ponor.dungeon import Layout
 from ponor.files.common import MAPS, as_level, check_size
 from ponor.files.recipes import recipe_to_toml
 
@@ -40,7 +41,21 @@ def _box(
     }
 
 
+def _dungeon_objects(layout: Layout) -> Iterator[Object]:
+    for index, (*box, kind, rotation, main) in enumerate(layout.rooms.tolist()):
+        name, zone = layout.recipe.room_types[kind].name, int(layout.zones[index])
+        yield _box("room", name, *box, room=index, quarter_turns=rotation, main=main, zone=zone)
+    for x, y, room, kind in layout.doors[["x", "y", "room", "type"]].tolist():
+        yield _box("door", layout.recipe.corridor_types[kind].name, x, y, room=room)
+    for index, lock in enumerate(layout.locks):
+        first, last = lock.door_tiles.min(axis=0), lock.door_tiles.max(axis=0)
+        yield _box("lock", f"lock {index}", *first, *(last - first + 1), lock=index)
+        yield _box("key", f"key {index}", *lock.key, lock=index)
+
+
 def _objects(thing: Any) -> Iterator[Object]:
+    if isinstance(thing, Layout):
+        yield from _dungeon_objects(thing)
     level = as_level(thing)
     for name, tile in ("start", level.start), ("goal", level.goal):
         if tile is not None:

@@ -29,7 +29,7 @@ def _world(thing: Any, size: tuple[int, ...]) -> Any:
         return thing.level(*size)
     if isinstance(thing, ponor.Terrain):
         return thing.region(0, 0, *size)
-    return thing.layout() if isinstance(thing, ponor.Recipe) else thing
+    return thing.layout() if isinstance(thing, ponor.Dungeon) else thing
 
 
 def _rows(path: Path, metrics: list[str] | None, size: tuple[int, ...]) -> Iterator[Row]:

@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+from PIL import Image
+
+import ponor
+from ponor.cli import main
+from support import run_python
+
+COMMANDS = ["demo", "cave", "terrain", "dungeon", "measure", "sweep", "bench", "verify", "view", "info"]
+
+
+def test_importing_loads_only_numpy_and_the_extension():
+    loaded = run_python(
+        "import sys, numpy; before = set(sys.modules); import ponor\n"
+        "print(*{name.split('.')[0] for name in set(sys.modules) - before} - sys.stdlib_module_names)"
+    )
+    assert set(loaded.split()) <= {"ponor", "numpy", "_cffi_backend"}
+
+
+@pytest.mark.parametrize("command", [*COMMANDS, "bench compare", "bench report"])
+def test_every_command_has_help_with_an_example(command, capsys):
+    assert main([*command.split(), "--help"]) == 0
+    assert "Example" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("caev", "No such command"),
+        ("cave --fill 2", "fill must be from 0 to 1"),
+        ("cave --fill half", "fill cannot be 'half'"),
+        ("cave --colour red", "--colour"),
+        ("cave --recipe missing.toml", "missing.toml"),
+        ("demo --points missing.txt", "missing.txt"),
+        ("bench --case nothing", "no name starts with 'nothing'"),
+        ("bench --out results.pdf", "use .json"),
+    ],
+)
+def test_a_mistake_is_reported_in_one_line(arguments, cause, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert main(arguments.split()) != 0
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line
+    assert not list(tmp_path.iterdir())
+
+
+def test_info_names_the_instruction_set(capsys):
+    with ponor.limit_isa("baseline"):
+        assert main(["info"]) == 0
+    assert "instruction set  baseline" in capsys.readouterr().out
+
+
+def test_the_demo_draws_every_result_with_the_users_points(tmp_path, capsys):
+    (tmp_path / "points.txt").write_text("0 0\n4 0\n0 3\n4 3\n0 0\n")
+    out = tmp_path / "new" / "folder"
+    assert main(["demo", "--out", str(out), "--points", str(tmp_path / "points.txt")]) == 0
+    table = capsys.readouterr().out
+    assert "5 points" in table
+    assert ponor.info()["isa"] in table
+    names = "automaton cave delaunay dungeon mesh mst noise rays terrain view".split()
+    assert sorted(path.stem for path in out.iterdir()) == names
+    for path in out.iterdir():
+        assert np.asarray(Image.open(path).convert("L")).std() > 5, path.name

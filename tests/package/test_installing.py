@@ -1,0 +1,76 @@
+"""Each way to install, used from outside the checkout. They compile the core, so are marked slow."""
+
+import os
+import site
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import ponor
+from support import program
+
+pytestmark = pytest.mark.slow
+
+ROOT = Path(__file__).resolve().parents[2]
+LEVEL_DIGEST = ponor.digest(ponor.Cave(seed=42).level(64, 20))
+# Without optimisation the builds are quick, and show that it does not change the bytes.
+QUICK = ["-DCMAKE_BUILD_TYPE=None"]
+
+
+def run(*command, cwd, **variables):
+    done = subprocess.run(
+        list(map(str, command)), cwd=cwd, env=os.environ | variables, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def install_and_use(requirement, folder, *options):
+    """Installs only Ponor; its dependencies come from the running environment."""
+    run(sys.executable, "-m", "venv", "--without-pip", "env", cwd=folder)
+    python = folder / "env" / ("Scripts" if os.name == "nt" else "bin") / "python"
+    pip = (sys.executable, "-m", "pip", "--python", python)
+    run(*pip, "install", "--no-deps", *options, requirement, cwd=folder)
+    paths = run(python, "-c", "import site; print(site.getsitepackages()[0])", cwd=folder)
+    shared = [path for path in sys.path if Path(path, "numpy").is_dir()] + site.getsitepackages()
+    Path(paths.strip(), "dependencies.pth").write_text("\n".join(shared))
+
+    script = (
+        "import ponor, ponor_bench, ponor_viewer\n"
+        "print(ponor.__file__, ponor.digest(ponor.Cave(seed=42).level(64, 20)), sep='\\n')"
+    )
+    location, digest = run(python, "-c", script, cwd=folder).splitlines()
+    assert Path(location).is_relative_to(folder)
+    assert Path(location).with_name("py.typed").exists()
+    assert digest == LEVEL_DIGEST
+    command = python.with_name("ponor")
+    assert "automaton" in run(command, "bench", "--list", cwd=folder)
+    return run(command, "info", cwd=folder)
+
+
+def test_an_sdist_builds_an_abi3_wheel_that_works(tmp_path):
+    run(sys.executable, "-m", "build", "-Ccmake.build-type=None", "-o", tmp_path, ROOT, cwd=tmp_path)
+    (wheel,) = tmp_path.glob("*.whl")
+    assert "-cp311-abi3-" in wheel.name
+    assert "(OpenMP)" in install_and_use(wheel, tmp_path)
+
+
+def test_a_git_url_installs_and_a_serial_build_says_so(tmp_path):
+    program("git")
+    if not (ROOT / ".git").exists():
+        pytest.skip("the source is not a git checkout")
+    settings = ["--config-settings=cmake.build-type=None", "--config-settings=cmake.define.PONOR_OPENMP=OFF"]
+    assert "without OpenMP" in install_and_use(f"git+{ROOT.as_uri()}", tmp_path, *settings)
+
+
+def test_cmake_installs_a_library_that_the_example_finds(tmp_path):
+    cmake = program("cmake")
+    run(cmake, "-S", ROOT, "-B", "library", *QUICK, "-DBUILD_SHARED_LIBS=ON", cwd=tmp_path)
+    run(cmake, "--build", "library", "--parallel", "2", cwd=tmp_path)
+    run(cmake, "--install", "library", "--prefix", tmp_path / "prefix", cwd=tmp_path)
+    found = f"-DCMAKE_PREFIX_PATH={tmp_path / 'prefix'}"
+    run(cmake, "-S", ROOT / "examples" / "c", "-B", "example", found, cwd=tmp_path)
+    run(cmake, "--build", "example", cwd=tmp_path)
+    assert run(tmp_path / "example" / "cave", cwd=tmp_path).split()[-1] == LEVEL_DIGEST
