@@ -218,7 +218,8 @@ static ponor_status call_terrain(job *work, const ponor_run *run) {
 static void prepare_mesh(job *work) {
     ponor_terrain_def terrain = ponor_default_terrain();
     make_equilateral(work, 2, PONOR_TERRAIN_HEIGHT);
-    require(ponor_terrain_region(&terrain, square(work->side), add_input(work, work->items, 1), NULL));
+    require(
+        ponor_terrain_region(&terrain, square(work->side), add_input(work, work->items, 1), NULL));
 }
 
 static ponor_status call_mesh(job *work, const ponor_run *run) {
@@ -297,7 +298,8 @@ static ponor_status call_dungeon(job *work, const ponor_run *run) {
     dungeon.rooms = (int32_t)work->items;
     ponor_layout *layout = NULL;
     require(ponor_dungeon_layout(&dungeon, 0, &layout, run));
-    work->output_bytes = work->result_bytes = (size_t)layout->grid.width * (size_t)layout->grid.height;
+    work->output_bytes = work->result_bytes =
+        (size_t)layout->grid.width * (size_t)layout->grid.height;
     ponor_layout_free(layout);
     return PONOR_OK;
 }

@@ -45,7 +45,9 @@ def ratios(results: Results) -> Figure:
     return figure
 
 
-def _panels(results: Results, scan: str, label: str, draw: Callable[[Axes, list[Point]], None]) -> Figure:
+def _panels(
+    results: Results, scan: str, label: str, draw: Callable[[Axes, list[Point]], None]
+) -> Figure:
     lines = curves(results, scan)
     across = min(len(lines), 5)
     down = math.ceil(len(lines) / across)

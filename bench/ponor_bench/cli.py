@@ -38,13 +38,19 @@ class Part(enum.StrEnum):
     isa = "isa"
 
 
-def _jobs(parts: list[Part], isas: list[str], threads: int, scale: float, seconds: float) -> list[Job]:
+def _jobs(
+    parts: list[Part], isas: list[str], threads: int, scale: float, seconds: float
+) -> list[Job]:
     jobs: list[Job] = []
     if Part.cases in parts:
         for case in all_cases():
-            jobs.append((case.name, case.title, partial(run_case, case, isas, threads, scale, seconds)))
+            jobs.append(
+                (case.name, case.title, partial(run_case, case, isas, threads, scale, seconds))
+            )
     if Part.probes in parts:
-        jobs += [(probe.name, probe.title, partial(run_probe, probe, scale)) for probe in all_probes()]
+        jobs += [
+            (probe.name, probe.title, partial(run_probe, probe, scale)) for probe in all_probes()
+        ]
     if scans := [part.value for part in parts if part not in (Part.cases, Part.probes)]:
         for kernel in KERNELS:
             run = partial(run_scans, kernel, scans, scale, seconds / 10)
@@ -60,7 +66,11 @@ def _select(jobs: list[Job], prefixes: list[str]) -> list[Job]:
 
 
 def _run(jobs: list[Job], results: Results) -> None:
-    lists: dict[type, list[Any]] = {Row: results.rows, Figure: results.figures, Point: results.points}
+    lists: dict[type, list[Any]] = {
+        Row: results.rows,
+        Figure: results.figures,
+        Point: results.points,
+    }
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn())
     # No refresh thread: it would compete with what is being timed.
@@ -74,7 +84,9 @@ def _run(jobs: list[Job], results: Results) -> None:
                 for record in run():
                     lists[type(record)].append(record)
             except ModuleNotFoundError as error:
-                results.skipped[name] = f"{error.name} is missing; in the source, run: pip install '.[peers]'"
+                results.skipped[name] = (
+                    f"{error.name} is missing; in the source, run: pip install '.[peers]'"
+                )
             except UnavailableError as error:
                 results.skipped[name] = str(error)
 

@@ -108,7 +108,9 @@ def _scan(
     # Enough calls that the set-up's own noise is lost in them.
     wanted = max(seconds, facts[0]["setup_seconds"]) if seconds else 0
     calls = max(1, math.ceil(wanted / statistics.median(fact["seconds"] for fact in facts)))
-    results = _hyperfine(kernel.name, fixed, {scan: values, "calls": [0, calls]}, 3 if seconds else 2)
+    results = _hyperfine(
+        kernel.name, fixed, {scan: values, "calls": [0, calls]}, 3 if seconds else 2
+    )
     times = {(r["parameters"][scan], int(r["parameters"]["calls"])): r["times"] for r in results}
     for setting, fact in zip(settings, facts, strict=True):
         setup = statistics.median(times[str(setting[scan]), 0])
@@ -120,7 +122,9 @@ def _scan(
             unit=kernel.unit,
             threads=setting["threads"],
             isa=setting["isa"],
-            seconds=Spread.of([(total - setup) / calls for total in times[str(setting[scan]), calls]]),
+            seconds=Spread.of(
+                [(total - setup) / calls for total in times[str(setting[scan]), calls]]
+            ),
             setup_seconds=setup,
             peak_bytes=fact["peak_bytes"],
             memory_floor=fact["memory_floor"],
@@ -128,7 +132,9 @@ def _scan(
         )
 
 
-def run_scans(kernel: Kernel, scans: Sequence[str], scale: float, seconds: float) -> Iterator[Point]:
+def run_scans(
+    kernel: Kernel, scans: Sequence[str], scale: float, seconds: float
+) -> Iterator[Point]:
     build = ponor.info()
     largest = max(round(kernel.largest * scale), 8)
     fixed = {"size": largest, "threads": 1, "isa": build["isa"]}

@@ -83,7 +83,9 @@ def saved_run(path, ours, peer, name="mesh", wobble=0.01):
     ],
     ids=["slower", "within the floor", "within the spread", "faster", "a busy machine"],
 )
-def test_compare_names_regressions_beyond_the_noise(tmp_path, capsys, ours, peer, wobble, regressed):
+def test_compare_names_regressions_beyond_the_noise(
+    tmp_path, capsys, ours, peer, wobble, regressed
+):
     before = saved_run(tmp_path / "a.json", 1, 4)
     after = saved_run(tmp_path / "b.json", ours, peer, wobble=wobble)
     assert main(["bench", "compare", before, after]) == regressed

@@ -6,13 +6,25 @@ import ponor
 from ponor.cli import main
 from support import run_python
 
-COMMANDS = ["demo", "cave", "terrain", "dungeon", "measure", "sweep", "bench", "verify", "view", "info"]
+COMMANDS = [
+    "demo",
+    "cave",
+    "terrain",
+    "dungeon",
+    "measure",
+    "sweep",
+    "bench",
+    "verify",
+    "view",
+    "info",
+]
 
 
 def test_importing_loads_only_numpy_and_the_extension():
     loaded = run_python(
         "import sys, numpy; before = set(sys.modules); import ponor\n"
-        "print(*{name.split('.')[0] for name in set(sys.modules) - before} - sys.stdlib_module_names)"
+        "loaded = {name.split('.')[0] for name in set(sys.modules) - before}\n"
+        "print(*loaded - sys.stdlib_module_names)"
     )
     assert set(loaded.split()) <= {"ponor", "numpy", "_cffi_backend"}
 
@@ -57,7 +69,7 @@ def test_the_demo_draws_every_result_with_the_users_points(tmp_path, capsys):
     table = capsys.readouterr().out
     assert "5 points" in table
     assert ponor.info()["isa"] in table
-    names = "automaton cave delaunay dungeon mesh mst noise rays terrain view".split()
-    assert sorted(path.stem for path in out.iterdir()) == names
+    names = " ".join(sorted(path.stem for path in out.iterdir()))
+    assert names == "automaton cave delaunay dungeon mesh mst noise rays terrain view"
     for path in out.iterdir():
         assert np.asarray(Image.open(path).convert("L")).std() > 5, path.name

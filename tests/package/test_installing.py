@@ -1,4 +1,4 @@
-"""Each way to install, used from outside the checkout. They compile the core, so are marked slow."""
+"""Each way to install, used from outside the checkout."""
 
 import os
 import site
@@ -10,8 +10,6 @@ import pytest
 
 import ponor
 from support import program
-
-pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).resolve().parents[2]
 LEVEL_DIGEST = ponor.digest(ponor.Cave(seed=42).level(64, 20))
@@ -51,7 +49,9 @@ def install_and_use(requirement, folder, *options):
 
 
 def test_an_sdist_builds_an_abi3_wheel_that_works(tmp_path):
-    run(sys.executable, "-m", "build", "-Ccmake.build-type=None", "-o", tmp_path, ROOT, cwd=tmp_path)
+    run(
+        sys.executable, "-m", "build", "-Ccmake.build-type=None", "-o", tmp_path, ROOT, cwd=tmp_path
+    )
     (wheel,) = tmp_path.glob("*.whl")
     assert "-cp311-abi3-" in wheel.name
     assert "(OpenMP)" in install_and_use(wheel, tmp_path)
@@ -61,7 +61,10 @@ def test_a_git_url_installs_and_a_serial_build_says_so(tmp_path):
     program("git")
     if not (ROOT / ".git").exists():
         pytest.skip("the source is not a git checkout")
-    settings = ["--config-settings=cmake.build-type=None", "--config-settings=cmake.define.PONOR_OPENMP=OFF"]
+    settings = [
+        "--config-settings=cmake.build-type=None",
+        "--config-settings=cmake.define.PONOR_OPENMP=OFF",
+    ]
     assert "without OpenMP" in install_and_use(f"git+{ROOT.as_uri()}", tmp_path, *settings)
 
 

@@ -65,9 +65,13 @@ def _grids(demo: _Demo) -> None:
 
 def _voxels(demo: _Demo) -> None:
     box = (0, 0, 0), (64, 64, 64)
-    noise = demo.run("noise_grid", "64x64x64 samples", ponor.noise_grid, *box, seed=demo.seed % 2**32)
+    noise = demo.run(
+        "noise_grid", "64x64x64 samples", ponor.noise_grid, *box, seed=demo.seed % 2**32
+    )
     demo.plot("noise", noise)
-    demo.plot("mesh", demo.run("mesh", "64x64x64 voxels, greedy", ponor.mesh, noise <= 0.3, "greedy"))
+    demo.plot(
+        "mesh", demo.run("mesh", "64x64x64 voxels, greedy", ponor.mesh, noise <= 0.3, "greedy")
+    )
 
 
 def _geometry(demo: _Demo, points: Any) -> None:
