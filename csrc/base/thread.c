@@ -50,7 +50,7 @@ struct pn_thread {
 
 static ponor_status launch(pn_thread *thread) {
     (void)thread;
-    return PONOR_INFEASIBLE;
+    return PONOR_UNSUPPORTED;
 }
 
 bool pn_thread_exists(const pn_thread *thread) {

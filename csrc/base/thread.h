@@ -5,7 +5,7 @@
 
 typedef struct pn_thread pn_thread;
 
-/// Runs `body(context)` on a new thread, after setting `*thread`. Gives PONOR_INFEASIBLE where
+/// Runs `body(context)` on a new thread, after setting `*thread`. Gives PONOR_UNSUPPORTED where
 /// the platform has no threads. The memory stays in the arena.
 ponor_status pn_thread_start(pn_thread **thread, void (*body)(void *context), void *context,
                              pn_arena *arena);

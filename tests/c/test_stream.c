@@ -127,7 +127,7 @@ int main(void) {
     const bool has_threads = true;
 #endif
     if (!has_threads) {
-        CHECK(open_viewer(1, NULL) == PONOR_INFEASIBLE && !view.stream);
+        CHECK(open_viewer(1, NULL) == PONOR_UNSUPPORTED && !view.stream);
         return 0;
     }
     test_flight();

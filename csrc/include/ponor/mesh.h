@@ -126,7 +126,7 @@ typedef struct ponor_chunk_event {
 } ponor_chunk_event;
 
 /// Starts a stream, which idles until the first move. It keeps only the run's allocator. Gives
-/// PONOR_INFEASIBLE on a platform without threads.
+/// PONOR_UNSUPPORTED on a platform without threads.
 PONOR_API ponor_status ponor_stream_create(const ponor_stream_def *def, ponor_stream **stream,
                                            const ponor_run *run);
 
