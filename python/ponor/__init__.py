@@ -9,5 +9,6 @@ from ponor.files import *  # noqa: F403
 from ponor.geometry import *  # noqa: F403
 from ponor.harness import *  # noqa: F403
 from ponor.ray import *  # noqa: F403
+from ponor.viewing import *  # noqa: F403
 from ponor.voxel.exports_mesh import *  # noqa: F403
 from ponor.voxel.exports_noise import *  # noqa: F403

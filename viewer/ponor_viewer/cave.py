@@ -1,0 +1,156 @@
+"""The first-person walk through a cave or a level."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import glfw
+import numpy as np
+from slimgui import imgui
+
+import ponor
+from ponor_viewer import textures
+from ponor_viewer.controls import Controls
+from ponor_viewer.inputs import as_position, as_setting
+from ponor_viewer.native import check, created, ffi, lib
+from ponor_viewer.scene import Scene, Start
+from ponor_viewer.window import Window
+
+_VIEW = lib.ponor_default_view()
+_DEPTHS = 4, lib.PV_MAX_DEPTH
+_FOVS = math.radians(20), math.radians(lib.PV_MAX_WALK_FOV)
+_TILES_A_SECOND, _HURRY, _RADIANS_A_SECOND = 4.5, 3, 2.2
+
+
+@dataclass(frozen=True)
+class _Walk:
+    native: Any
+    level: ponor.Level | None
+
+
+def _definition(cave: ponor.Cave) -> Any:
+    rule = ffi.new("ponor_rule *")
+    check(lib.ponor_rule_parse(cave.rule.encode(), rule))
+    return ffi.new("ponor_cave_def *", cave.to_dict() | {"rule": rule[0]})
+
+
+def _spawn(
+    world: ponor.Cave | ponor.Level,
+    position: tuple[float, ...] | None,
+    angle: float | None,
+    depth: int,
+) -> _Walk:
+    pose = ffi.new("ponor_pose *")
+    walker = ponor.Walker(world, (position[0], position[1]) if position else None, angle)
+    check(lib.ponor_pose_at(*walker.position, walker.angle, pose))
+    if isinstance(world, ponor.Cave):
+        cave, grid, level = _definition(world), (ffi.NULL, 0, 0), None
+    else:
+        tiles = ffi.from_buffer("uint8_t[]", np.ascontiguousarray(world.tiles))
+        cave, grid, level = ffi.NULL, (tiles, *world.size), world
+    native = created("pv_walk", cave, grid, depth, pose[0])
+    # The finaliser keeps the tiles alive.
+    return _Walk(ffi.gc(native, lambda _: (lib.pv_walk_destroy(native), grid)), level)
+
+
+def _recipe_of(world: ponor.Cave | ponor.Level) -> ponor.Cave | None:
+    """The cave that gives this world. A level may have been edited since its recipe made it."""
+    if isinstance(world, ponor.Cave):
+        return world
+    cave = world.recipe
+    try:
+        return cave if isinstance(cave, ponor.Cave) and cave.level(*world.size) == world else None
+    except (ValueError, ponor.GenerationError):
+        return None
+
+
+class CaveScene(Scene[_Walk]):
+    NAME, KIND = "cave", ponor.Cave
+    KEYS: ClassVar = {
+        "Right click": "mouse look",
+        "W A S D": "walk",
+        "← →": "turn",
+        "Shift": "run",
+        "Wheel": "zoom",
+        "M": "minimap",
+    }
+    SWITCHES: ClassVar = dict.fromkeys(("textures", "minimap", "rays", "borders"), True)
+
+    def __init__(self, world: ponor.Cave | ponor.Level, start: Start) -> None:
+        super().__init__(_recipe_of(world))
+        start.refuse("a cave or a level", "pitch", "stage")
+        self.depth = as_setting(start.distance, "distance", _VIEW.max_distance, *_DEPTHS)
+        self.fov = _VIEW.fov
+        self._walk = _spawn(world, as_position(start.position, 2), start.angle, self.depth)
+        self._textures = start.textures
+        self._sight: Any = ffi.NULL
+
+    @property
+    def position(self) -> tuple[float, float]:
+        pose = lib.pv_walk_pose(self._walk.native)
+        return pose.x / lib.PONOR_FIXED_ONE, pose.y / lib.PONOR_FIXED_ONE
+
+    @property
+    def angle(self) -> float:
+        return float(lib.pv_walk_pose(self._walk.native).angle / 2**32 * math.tau)
+
+    def _plan(self, recipe: ponor.Cave | None) -> Callable[[], _Walk]:
+        level, place = self._walk.level, (self.position, self.angle, self.depth)
+        if recipe is None:
+            assert level is not None
+            return lambda: _spawn(level, *place)
+        if level is not None and self.recipe is not None:
+            return lambda: _spawn(recipe.level(*level.size), *place)
+        return lambda: _spawn(recipe, *place)
+
+    def _show(self, world: _Walk) -> None:
+        # The person may have turned while the world was being made.
+        angle, self._walk = self.angle, world
+        check(lib.pv_walk_move(world.native, 0, 0, angle - self.angle))
+
+    def _advance(self, controls: Controls, seconds: float) -> None:
+        forward = controls.axis(glfw.KEY_S, glfw.KEY_W) or controls.axis(glfw.KEY_DOWN, glfw.KEY_UP)
+        right = controls.axis(glfw.KEY_A, glfw.KEY_D)
+        pace = _TILES_A_SECOND * (_HURRY if controls.hurrying else 1)
+        step = pace * seconds / (math.hypot(forward, right) or 1)
+        turn = controls.axis(glfw.KEY_LEFT, glfw.KEY_RIGHT) * _RADIANS_A_SECOND * seconds
+        turn += controls.look[0] * self.fov / _VIEW.fov
+        check(lib.pv_walk_move(self._walk.native, forward * step, right * step, turn))
+        self.fov = min(max(self.fov * 0.92**controls.wheel, _FOVS[0]), _FOVS[1])
+        self.switches["minimap"] ^= glfw.KEY_M in controls.pressed
+
+    def draw(self, window: Window, covered: float) -> None:
+        if not self._sight:
+            self._sight = created("pv_sight", *textures.for_caves(self._textures))
+        goal = self._walk.level.goal if self._walk.level is not None else None
+        marks = {"fov": self.fov, "has_goal": goal is not None, "goal": goal or (0, 0)}
+        look = ffi.new("pv_sight_look *", self.switches | marks)
+        check(lib.pv_sight_draw(self._sight, window.canvas, self._walk.native, look))
+
+    def facts(self) -> Mapping[str, str]:
+        (x, y), native, level = self.position, self._walk.native, self._walk.level
+        camera = {"Camera": f"{x:.1f}, {y:.1f}"}
+        if level is not None:
+            return camera | {"Level": "{} × {} tiles".format(*level.size)}
+        return camera | {
+            "Chunk": f"{x // lib.PONOR_CAVE_CHUNK:.0f}, {y // lib.PONOR_CAVE_CHUNK:.0f}",
+            "Chunks": f"{lib.pv_walk_chunks(native)} loaded, {lib.pv_walk_generated(native)} made",
+        }
+
+    def widgets(self) -> None:
+        flags = imgui.SliderFlags.ALWAYS_CLAMP
+        changed, self.depth = imgui.slider_int("distance", self.depth, *_DEPTHS, "%d tiles", flags)
+        if changed:
+            self.change(self.recipe)
+
+    def python(self) -> str:
+        (x, y), level = self.position, self._walk.level
+        camera = f"position=({x:.2f}, {y:.2f}), angle={self.angle:.3f}"
+        if level is not None:
+            return f"level = cave.level{level.size}\nponor.view(level, {camera})"
+        return f"ponor.view(cave, {camera})"
+
+    def close(self) -> None:
+        lib.pv_sight_destroy(self._sight)
+        self._sight = ffi.NULL

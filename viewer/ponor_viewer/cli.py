@@ -1,0 +1,102 @@
+"""The `ponor view` command. Nothing here loads GLFW, since every command imports this module."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import ponor
+from ponor.cli.recipe_options import parse_field, parse_integers
+
+app = typer.Typer()
+
+_RECIPES = {"cave": ponor.Cave, "terrain": ponor.Terrain, "dungeon": ponor.Dungeon}
+
+
+def _option(group: str, text: str, *flags: str, metavar: str | None = None) -> Any:
+    return typer.Option(*flags, help=text, metavar=metavar, rich_help_panel=group)
+
+
+def _pairs(texts: list[str] | None, option: str) -> dict[str, str]:
+    for text in texts or ():
+        if "=" not in text:
+            raise ValueError(f"{option} needs NAME=VALUE, not {text!r}")
+    return {name.strip(): value for name, _, value in (t.partition("=") for t in texts or ())}
+
+
+def _names(texts: list[str] | None) -> list[str]:
+    return [name.strip().lower() for text in texts or () for name in text.split(",")]
+
+
+def _numbers(text: str | None) -> list[float] | None:
+    try:
+        return None if text is None else [float(part) for part in text.split(",")]
+    except ValueError:
+        raise ValueError(f"--at needs numbers joined by commas, not {text!r}") from None
+
+
+def _thing(what: str, fields: dict[str, str]) -> Any:
+    if what.lower() in _RECIPES:
+        thing = _RECIPES[what.lower()]()
+    elif Path(what).suffix:
+        thing = ponor.load(what)
+    else:
+        raise ValueError(f"cannot view {what!r}: give {', '.join(_RECIPES)} or a file")
+    if not fields:
+        return thing
+    if not isinstance(thing, ponor.Recipe):
+        raise ValueError(f"--seed and --set need a recipe, but {what} does not hold one")
+    return thing.replace(**{name: parse_field(type(thing), name, fields[name]) for name in fields})
+
+
+@app.command()
+def view(
+    what: Annotated[
+        str, typer.Argument(help="cave, terrain, dungeon, or a file with a recipe, map or array.")
+    ] = "terrain",
+    seed: Annotated[str | None, _option("Recipe", "An integer or a name.")] = None,
+    fields: Annotated[
+        list[str] | None, _option("Recipe", "Change any field.", "--set", metavar="FIELD=VALUE")
+    ] = None,
+    at: Annotated[str | None, _option("Camera", "Where it starts.", metavar="X,Y[,Z]")] = None,
+    angle: Annotated[float | None, _option("Camera", "Radians to the right of +x.")] = None,
+    pitch: Annotated[float | None, _option("Camera", "Radians above the horizon.")] = None,
+    distance: Annotated[
+        int | None, _option("Camera", "How far it sees: tiles in a cave, chunks in a terrain.")
+    ] = None,
+    size: Annotated[str, _option("Window", "Its size.", metavar="WIDTHxHEIGHT")] = "1280x720",
+    stage: Annotated[str | None, _option("Window", "Pause a dungeon after this stage.")] = None,
+    on: Annotated[list[str] | None, _option("Window", "Switches to turn on.")] = None,
+    off: Annotated[list[str] | None, _option("Window", "Switches to turn off.")] = None,
+    texture: Annotated[
+        list[str] | None, _option("Window", "An image for a surface.", metavar="SURFACE=FILE")
+    ] = None,
+    panel: Annotated[bool, _option("Window", "Show the panel and the keys.")] = True,
+    frames: Annotated[
+        int | None, _option("Without a person", "Load the world, draw this many frames and exit.")
+    ] = None,
+    screenshot: Annotated[
+        Path | None, _option("Without a person", "Save the last frame as .png or .jpg.")
+    ] = None,
+) -> None:
+    """Walk a cave, fly over terrain or watch a dungeon form, in a window.
+
+    Example: ponor view terrain --seed 42 --set threshold=0.2
+    """
+    width, height = parse_integers(size, "--size")
+    ponor.view(
+        _thing(what, _pairs(fields, "--set") | ({} if seed is None else {"seed": seed})),
+        size=(width, height),
+        position=_numbers(at),
+        angle=angle,
+        pitch=pitch,
+        distance=distance,
+        stage=stage,
+        switches=dict.fromkeys(_names(on), True) | dict.fromkeys(_names(off), False),
+        textures=_pairs(texture, "--texture"),
+        panel=panel,
+        frames=frames,
+        screenshot=screenshot,
+    )
+    if screenshot is not None:
+        print(f"wrote {screenshot}")

@@ -1,0 +1,91 @@
+"""What `ponor.view` does. Every argument is checked before a window opens."""
+
+import dataclasses
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import ponor
+from ponor.base.checks import choice, flag, integer, items, real
+from ponor_viewer.app import Viewer, open_viewer
+from ponor_viewer.cave import CaveScene
+from ponor_viewer.dungeon import DungeonScene
+from ponor_viewer.exports import check_picture_path, save_picture
+from ponor_viewer.scene import Scene, Start
+from ponor_viewer.terrain import TerrainScene
+from ponor_viewer.textures import read_all
+
+_LONGEST_SIDE = 8192
+
+
+def scene_for(thing: Any, start: Start) -> Scene[Any]:
+    if isinstance(thing, ponor.Stage):
+        thing, start = thing.layout, dataclasses.replace(start, stage=start.stage or thing.name)
+    elif isinstance(thing, np.ndarray | list | tuple):
+        if (rank := np.ndim(thing)) not in (2, 3):
+            raise ValueError(f"an array to view must be 2D or 3D, not of shape {np.shape(thing)}")
+        thing = ponor.Level(thing) if rank == 2 else ponor.mesh(thing, "greedy")
+    if isinstance(thing, ponor.Cave | ponor.Level):
+        return CaveScene(thing, start)
+    if isinstance(thing, ponor.Terrain | ponor.Mesh):
+        return TerrainScene(thing, start)
+    if isinstance(thing, ponor.Dungeon | ponor.Layout):
+        return DungeonScene(thing, start)
+    hint = "; for a file, use ponor.load" if isinstance(thing, str | os.PathLike) else ""
+    raise TypeError(
+        f"cannot view a {type(thing).__name__}: it must be a recipe, a Level, a layout, a mesh, "
+        f"or a 2D or 3D array{hint}"
+    )
+
+
+def _as_mapping(value: Any, name: str) -> Mapping[str, Any]:
+    if not isinstance(value, Mapping | None):
+        raise TypeError(f"{name} must be a dict, not {value!r}")
+    return value or {}
+
+
+def _run_unattended(viewer: Viewer, frames: int, screenshot: Path | None) -> None:
+    viewer.load()
+    while frames and not viewer.closing:
+        frames -= viewer.frame()
+    if screenshot is not None:
+        if frames:
+            raise OSError(f"the window was closed before {screenshot} could be saved")
+        save_picture(viewer.window.picture(), screenshot)
+
+
+def view(
+    thing: Any,
+    *,
+    size: tuple[int, int],
+    angle: float | None,
+    switches: Mapping[str, bool] | None,
+    textures: Mapping[str, str | os.PathLike[str]] | None,
+    panel: bool,
+    frames: int | None,
+    screenshot: str | os.PathLike[str] | None,
+    **camera: Any,
+) -> None:
+    width, height = (integer(side, "size", 1, _LONGEST_SIDE) for side in items(size, "size", 2))
+    path = None if screenshot is None else Path(screenshot)
+    if path is not None:
+        check_picture_path(path)
+    count = int(path is not None) if frames is None else integer(frames, "frames", 1)
+    images = read_all(_as_mapping(textures, "textures"))
+    start = Start(angle=None if angle is None else real(angle, "angle"), textures=images, **camera)
+    if count and start.stage is None and isinstance(thing, ponor.Dungeon | ponor.Layout):
+        start = dataclasses.replace(start, stage="level")
+    scene = scene_for(ponor.Terrain() if thing is None else thing, start)
+    for name, on in _as_mapping(switches, "switches").items():
+        choice(name, f"a switch of the {scene.NAME} scene", scene.switches)
+        scene.switches[name] = flag(on, name)
+
+    with open_viewer(scene, (width, height), images, flag(panel, "panel")) as viewer:
+        if count:
+            _run_unattended(viewer, count, path)
+        else:
+            while not viewer.closing:
+                viewer.frame()

@@ -1,0 +1,6 @@
+in vec3 direction;
+out vec4 result;
+
+void main() {
+    result = for_screen(sky(normalize(direction)));
+}
