@@ -45,7 +45,7 @@ PN_INLINE void sample(pn_noise_field field, int rank, const double *points, int 
                       float *values) {
     coordinates located;
     locate(&field, rank, points, count, &located);
-    float results[PN_POINT_BATCH];
+    float results[PN_POINT_BATCH] = {0};
     for (int i = 0; i < count; i += PN_LANES) {
         pn_coordinate at[3];
         PN_UNROLL

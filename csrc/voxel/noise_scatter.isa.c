@@ -35,7 +35,7 @@ static plane_range measure_axis(const pn_noise_field *field, int64_t origin, int
     for (int i = 0; i < padded; i++) {
         places[i] = (int32_t)((pn_phase(start + i, rate) - base) * PERIOD >> (32 - PLANE_SHIFT));
     }
-    const float sixths = 6 << PLANE_SHIFT;
+    const float sixths = 6.0F * (1 << PLANE_SHIFT);
     int32_t reach = (int32_t)(reach_of(field) * sixths);
     int first = ((places[0] - reach) >> PLANE_SHIFT) + 1;
     int count = ((places[size - 1] + reach) >> PLANE_SHIFT) + 1 - first;
