@@ -53,9 +53,11 @@ static pn_box edge_of(pn_floor floor, int side) {
 
 ponor_status pn_find_doors(pn_draft *draft) {
     door_list list = {0};
+    int64_t fetched = 0;
     PN_TRY(reserve(draft, &list, 4 * draft->layout->room_count + 64));
     for (int32_t room = 0; room < draft->layout->room_count; room++) {
         PN_TRY(pn_checkpoint(draft, room));
+        pn_prefetch_map(draft, draft->rooms[room].box.low[PN_Y], &fetched);
         pn_floor floor = pn_room_floor(draft->plan.def, &draft->rooms[room]);
         for (int side = 0; side < 4; side++) {
             pn_box part = edge_of(floor, side);

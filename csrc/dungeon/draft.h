@@ -89,6 +89,20 @@ PN_INLINE ponor_status pn_checkpoint(const pn_draft *draft, int64_t turn) {
     return turn % 128 == 127 && pn_cancelled(draft->run) ? PONOR_CANCELLED : PONOR_OK;
 }
 
+/// Rooms and corridors come roughly from the top of the map down, but jump about in x, which no
+/// processor foresees. A loop over them calls this to fetch the rows just below `y`.
+PN_INLINE void pn_prefetch_map(const pn_draft *draft, int32_t y, int64_t *fetched) {
+    enum { ROWS_AHEAD = 48, LINES_A_CALL = 12 };
+    ponor_grid grid = draft->layout->grid;
+    int64_t here = (int64_t)y * grid.width;
+    int64_t end = (int64_t)PN_MIN(y + ROWS_AHEAD, grid.height) * grid.width;
+    int64_t at = *fetched < here || *fetched > end + ROWS_AHEAD * (int64_t)grid.width ? here : *fetched;
+    for (int line = 0; line < LINES_A_CALL && at < end; line++, at += 64) {
+        pn_prefetch(draft->map + at);
+    }
+    *fetched = at;
+}
+
 /// A number from `low` to `high`, both included.
 PN_INLINE int32_t pn_roll(pn_draft *draft, int32_t low, int32_t high) {
     return low + (int32_t)pn_random_below(&draft->random, (uint64_t)(high - low) + 1);

@@ -8,6 +8,7 @@
 enum {
     STEPS_PER_SEARCH = 4, ///< steps that share one list of near pairs
     SLACK = 2,            ///< rooms this close may meet before the next search
+    ROOMS_AHEAD = 2048, ///< pairs name rooms in rough order, so memory is fetched this far ahead
     PAIRS_PER_ROOM = 4    ///< further pairs are left out
 };
 
@@ -20,7 +21,7 @@ typedef struct buckets {
 } buckets;
 
 typedef struct pair_list {
-    ponor_link *pairs, *overlapping;
+    ponor_link *pairs;
     int32_t count, capacity;
 } pair_list;
 
@@ -58,7 +59,7 @@ static void enter_rooms(const pn_draft *draft, buckets *grid) {
     }
 }
 
-static int32_t are_within(pn_box a, pn_box b, int32_t gap) {
+static bool are_within(pn_box a, pn_box b, int32_t gap) {
     return ((a.high[PN_X] + gap - b.low[PN_X]) | (b.high[PN_X] + gap - a.low[PN_X]) |
             (a.high[PN_Y] + gap - b.low[PN_Y]) | (b.high[PN_Y] + gap - a.low[PN_Y])) >= 0;
 }
@@ -107,23 +108,36 @@ static int32_t way_out(pn_box a, pn_box b, int axis) {
     return forward <= back ? forward : -back;
 }
 
-/// Each overlapping pair shares the shortest move that parts it. All moves act at once.
-static void add_up_pushes(const pn_room *rooms, const pair_list *list, ponor_tile *moves) {
-    int32_t count = 0;
-    for (int32_t i = 0; i < list->count; i++) {
-        list->overlapping[count] = list->pairs[i];
-        count += are_within(rooms[list->pairs[i].first].box, rooms[list->pairs[i].second].box, 0);
-    }
-    for (int32_t i = 0; i < count; i++) {
-        ponor_link pair = list->overlapping[i];
-        pn_box a = rooms[pair.first].box, b = rooms[pair.second].box;
-        int32_t x = way_out(a, b, PN_X), y = way_out(a, b, PN_Y), sideways = -(abs(x) <= abs(y));
-        x &= sideways;
-        y &= ~sideways;
-        moves[pair.first].x -= x / 2;
-        moves[pair.first].y -= y / 2;
-        moves[pair.second].x += x - x / 2;
-        moves[pair.second].y += y - y / 2;
+/// The two rooms share the shortest move that parts them.
+static void add_push(const pn_room *rooms, ponor_link pair, ponor_tile *moves) {
+    pn_box a = rooms[pair.first].box, b = rooms[pair.second].box;
+    int32_t x = way_out(a, b, PN_X), y = way_out(a, b, PN_Y), sideways = -(abs(x) <= abs(y));
+    x &= sideways;
+    y &= ~sideways;
+    moves[pair.first].x -= x / 2;
+    moves[pair.first].y -= y / 2;
+    moves[pair.second].x += x - x / 2;
+    moves[pair.second].y += y - y / 2;
+}
+
+/// All pushes of a step act at once, so 64 pairs can be tested with no branch.
+static void add_up_pushes(const pn_draft *draft, const pair_list *list, ponor_tile *moves) {
+    const pn_room *rooms = draft->rooms;
+    int32_t fetched = 0;
+    for (int32_t done = 0; done < list->count; done += 64) {
+        const ponor_link *pairs = list->pairs + done;
+        int32_t ahead = PN_MIN(pairs->first + ROOMS_AHEAD, draft->plan.room_count);
+        for (; fetched < ahead; fetched += 3) {
+            pn_prefetch(&rooms[fetched]);
+            pn_prefetch(&moves[fetched]);
+        }
+        uint64_t overlaps = 0;
+        for (int32_t i = PN_MIN(list->count - done, 64) - 1; i >= 0; i--) {
+            overlaps = overlaps * 2 + are_within(rooms[pairs[i].first].box, rooms[pairs[i].second].box, 0);
+        }
+        for (; overlaps; overlaps &= overlaps - 1) {
+            add_push(rooms, pairs[pn_lowest_bit(overlaps)], moves);
+        }
     }
 }
 
@@ -145,14 +159,13 @@ ponor_status pn_push_rooms_apart(pn_draft *draft) {
     pair_list list = {.capacity = draft->plan.room_count * PAIRS_PER_ROOM};
     grid.ends = PN_TAKE(&draft->scratch, int32_t, grid.count);
     list.pairs = PN_TAKE(&draft->scratch, ponor_link, list.capacity + 1);
-    list.overlapping = PN_TAKE(&draft->scratch, ponor_link, list.capacity);
     ponor_tile *moves = PN_TAKE_ZEROED(&draft->scratch, ponor_tile, draft->plan.room_count);
     PN_TRY(pn_memory_status(draft));
     for (int step = 0; step < PN_PUSH_STEPS; step++) {
         if (step % STEPS_PER_SEARCH == 0) {
             PN_TRY(find_near_pairs(draft, grid, &list));
         }
-        add_up_pushes(draft->rooms, &list, moves);
+        add_up_pushes(draft, &list, moves);
         move_rooms(draft, moves);
         pn_record_frame(draft, PN_SCALE_FRAMES + step);
     }

@@ -40,11 +40,17 @@ static ponor_status walk(walker *search, ponor_tile from, int32_t *sums) {
         int32_t ring = next;
         for (int32_t end = count; next < end; next++) {
             int32_t tile = queue[next];
+            // All loads come first: those after a store to the queue may have to wait for it.
+            uint8_t fresh[4];
             PN_UNROLL
             for (int side = 0; side < 4; side++) {
-                queue[count] = tile + steps[side];
-                count += unseen[tile + steps[side]];
+                fresh[side] = unseen[tile + steps[side]];
+            }
+            PN_UNROLL
+            for (int side = 0; side < 4; side++) {
                 unseen[tile + steps[side]] = 0;
+                queue[count] = tile + steps[side];
+                count += fresh[side];
             }
         }
         for (; sums && ring < next; ring++) {

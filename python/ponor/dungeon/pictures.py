@@ -59,7 +59,8 @@ def _type_colours(layout: Layout) -> NDArray[np.float64]:
 def _corners(boxes: Any) -> NDArray[Any]:
     """The four corners of each (x, y, width, height), with shape (n, 4, 2)."""
     array = np.reshape(boxes, (-1, 1, 4))
-    return array[..., :2] + array[..., 2:] * np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
+    corners: NDArray[Any] = array[..., :2] + array[..., 2:] * [(0, 0), (1, 0), (1, 1), (0, 1)]
+    return corners
 
 
 def _boxes(rooms: Records) -> NDArray[Any]:
