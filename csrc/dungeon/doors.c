@@ -12,11 +12,13 @@ static const ponor_tile OUTWARD[4] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
 
 /// Makes space for `more` doors.
 static ponor_status reserve(pn_draft *draft, door_list *list, int32_t more) {
-    if (list->count + more > list->capacity) {
+    if (!list->doors || list->count + more > list->capacity) {
         ponor_door *old = list->doors;
         list->capacity = list->count + list->count / 2 + more;
         list->doors = PN_TAKE(&draft->results, ponor_door, list->capacity);
-        PN_TRY(pn_memory_status(draft));
+        if (!list->doors) {
+            return PONOR_OUT_OF_MEMORY;
+        }
         if (old) {
             memcpy(list->doors, old, (size_t)list->count * sizeof *old);
             pn_arena_drop(&draft->results, old);

@@ -96,7 +96,8 @@ PN_INLINE void pn_prefetch_map(const pn_draft *draft, int32_t y, int64_t *fetche
     ponor_grid grid = draft->layout->grid;
     int64_t here = (int64_t)y * grid.width;
     int64_t end = (int64_t)PN_MIN(y + ROWS_AHEAD, grid.height) * grid.width;
-    int64_t at = *fetched < here || *fetched > end + ROWS_AHEAD * (int64_t)grid.width ? here : *fetched;
+    int64_t at =
+        *fetched < here || *fetched > end + ROWS_AHEAD * (int64_t)grid.width ? here : *fetched;
     for (int line = 0; line < LINES_A_CALL && at < end; line++, at += 64) {
         pn_prefetch(draft->map + at);
     }
@@ -110,7 +111,7 @@ PN_INLINE int32_t pn_roll(pn_draft *draft, int32_t low, int32_t high) {
 
 /// An index, with chances that follow the steps of the running `totals`. The last is above 0.
 PN_INLINE int32_t pn_roll_weighted(pn_draft *draft, const double *totals, int32_t count) {
-    double all = totals[count - 1];
+    double all = totals[PN_CLAMP(count, 1, PONOR_MAX_TYPES) - 1];
     double point = (double)(int64_t)(pn_random_next(&draft->random) >> 11) * 0x1p-53 * all;
     int32_t index = 0;
     for (int32_t i = 0; i < count; i++) {

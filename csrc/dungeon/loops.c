@@ -38,12 +38,12 @@ static void root_tree(const pn_draft *draft, node *nodes, int32_t *plucked) {
 }
 
 static int32_t steps_round(const node *nodes, ponor_link edge) {
-    int32_t steps = 0;
-    for (int32_t a = edge.first, b = edge.second; a != b && steps < LONGEST_ROUND; steps++) {
+    int32_t a = edge.first, b = edge.second, steps = 0;
+    do {
         bool deeper = nodes[a].depth > nodes[b].depth;
         a = deeper ? nodes[a].parent : a;
         b = deeper ? b : nodes[b].parent;
-    }
+    } while (++steps < LONGEST_ROUND && a != b);
     return steps;
 }
 

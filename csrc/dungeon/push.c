@@ -8,7 +8,7 @@
 enum {
     STEPS_PER_SEARCH = 4, ///< steps that share one list of near pairs
     SLACK = 2,            ///< rooms this close may meet before the next search
-    ROOMS_AHEAD = 2048, ///< pairs name rooms in rough order, so memory is fetched this far ahead
+    ROOMS_AHEAD = 2048,   ///< pairs name rooms in rough order, so memory is fetched this far ahead
     PAIRS_PER_ROOM = 4    ///< further pairs are left out
 };
 
@@ -133,7 +133,8 @@ static void add_up_pushes(const pn_draft *draft, const pair_list *list, ponor_ti
         }
         uint64_t overlaps = 0;
         for (int32_t i = PN_MIN(list->count - done, 64) - 1; i >= 0; i--) {
-            overlaps = overlaps * 2 + are_within(rooms[pairs[i].first].box, rooms[pairs[i].second].box, 0);
+            overlaps =
+                overlaps * 2 + are_within(rooms[pairs[i].first].box, rooms[pairs[i].second].box, 0);
         }
         for (; overlaps; overlaps &= overlaps - 1) {
             add_push(rooms, pairs[pn_lowest_bit(overlaps)], moves);

@@ -77,6 +77,15 @@ def test_the_command_takes_every_field(tmp_path):
     assert {corridor["width"] for corridor in data["corridors"]} == {2}
 
 
+def test_the_command_reads_and_writes_recipes_and_writes_maps(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    ponor.save(RECIPE, "first.toml")
+    for name in "second.toml", "level.npz":
+        assert main(["dungeon", "--recipe", "first.toml", "--out", name]) == 0
+    assert ponor.load("second.toml") == RECIPE
+    assert ponor.load("level.npz") == RECIPE.layout().level
+
+
 @pytest.mark.parametrize(
     ("name", "option", "frames"),
     [("d.png", "--show-tree", 1), ("d.png", "--stages", 1), ("d.GIF", "--show-bounds", 12)],

@@ -62,7 +62,6 @@ def dungeon(
     if suffix == ".png":
         _save_png(layout, out, stages, switches)
     else:
-        things = {".gif": layout, ".json": layout, ".tmj": layout, ".toml": recipe}
-        ponor.save(things.get(suffix, layout.level), out, **switches)
-    width, height = layout.level.size
-    print(f"{out}: {width} x {height} tiles, {len(layout.rooms)} rooms, {len(layout.locks)} locks")
+        ponor.save(recipe if suffix == ".toml" else layout, out, **switches)
+    (width, height), rooms = layout.level.size, len(layout.rooms)
+    print(f"wrote {out}: {width}x{height} tiles, {rooms} rooms, {len(layout.locks)} locks")
