@@ -35,11 +35,18 @@ PN_INLINE int32_t root_of(int32_t *parents, int32_t run) {
     return root;
 }
 
+PN_INLINE void join(int32_t *parents, int32_t a, int32_t b) {
+    a = root_of(parents, a);
+    b = root_of(parents, b);
+    parents[PN_MAX(a, b)] = PN_MIN(a, b);
+}
+
 /// Joins each run to those that it touches `offset` words back. Two runs that touch do so at the
-/// start of the later one.
-PN_INLINE ponor_status join_runs(bit_span span, int64_t offset, const pn_regions *regions,
+/// start of the later one. While runs are `fresh`, each one's first contact needs no search.
+PN_INLINE ponor_status join_runs(bit_span span, int64_t offset, bool fresh, const pn_regions *regions,
                                  int32_t *parents, const ponor_run *run) {
     int64_t unpolled = 0;
+    int32_t latest = -1;
     for (int64_t i = span.first + offset; i < span.end; i++) {
         uint64_t here = span.words[i] ^ span.flip;
         uint64_t back = span.words[i - offset] ^ span.flip;
@@ -50,9 +57,14 @@ PN_INLINE ponor_status join_runs(bit_span span, int64_t offset, const pn_regions
         uint64_t contacts = (regions->starts[i] & back) | (regions->starts[i - offset] & here);
         for (; contacts; contacts &= contacts - 1) {
             int bit = pn_lowest_bit(contacts);
-            int32_t a = root_of(parents, pn_run_at(regions, (i - offset) * 64 + bit));
-            int32_t b = root_of(parents, pn_run_at(regions, i * 64 + bit));
-            parents[PN_MAX(a, b)] = PN_MIN(a, b);
+            int32_t a = pn_run_at(regions, (i - offset) * 64 + bit);
+            int32_t b = pn_run_at(regions, i * 64 + bit);
+            if (fresh && b != latest) {
+                parents[b] = parents[a];
+            } else {
+                join(parents, a, b);
+            }
+            latest = b;
         }
         if (pn_poll_after(run, &unpolled, 1)) {
             return PONOR_CANCELLED;
@@ -66,8 +78,8 @@ static int32_t number_regions(int32_t *parents, int32_t runs) {
     int32_t count = 0;
     for (int32_t run = 0; run < runs; run++) {
         int32_t parent = parents[run];
-        parents[run] = count;
-        parents[run] = parents[parent];
+        int32_t inherited = parents[parent];
+        parents[run] = parent == run ? count : inherited;
         count += parent == run;
     }
     return count;
@@ -93,9 +105,9 @@ ponor_status PN_THIS_ISA(pn_find_regions)(const pn_plane *plane, pn_region_kind 
         parents[i] = i;
     }
     pn_regions found = {starts + ring, earlier + ring, parents, 0};
-    PN_TRY(join_runs(span, plane->stride, &found, parents, run));
+    PN_TRY(join_runs(span, plane->stride, true, &found, parents, run));
     if (plane->slab_stride) {
-        PN_TRY(join_runs(span, plane->slab_stride, &found, parents, run));
+        PN_TRY(join_runs(span, plane->slab_stride, false, &found, parents, run));
     }
     found.count = number_regions(parents, runs);
     *regions = found;

@@ -1,5 +1,6 @@
 #include "analysis/metrics.h"
 #include "analysis/seed_loop.h"
+#include "base/blake2b.h"
 #include "base/status.h"
 
 #include <string.h>
@@ -29,31 +30,44 @@ static ponor_status note_outcome(const sweep *job, int64_t row, ponor_status sta
     return PONOR_OK;
 }
 
+static ponor_status measure_cave(const sweep *job, int64_t row, uint8_t *tiles,
+                                 const ponor_run *run) {
+    ponor_cave_def cave = *(const ponor_cave_def *)job->recipe;
+    cave.seed = job->seeds.values[row];
+    ponor_grid grid = {tiles, job->width, job->height};
+    ponor_cave_level_info info;
+    PN_TRY(
+        note_outcome(job, row, ponor_cave_level(&cave, grid.width, grid.height, tiles, &info, run)));
+    if (job->rows.infeasible[row]) {
+        return PONOR_OK;
+    }
+    ponor_metrics *metrics = &job->rows.metrics[row];
+    PN_TRY(pn_measure_grid(grid, &info.start, &info.goal, job->wanted, job->sight, metrics, run));
+    metrics->values[PONOR_METRIC_NATURAL_REGIONS] = info.natural_regions;
+    metrics->values[PONOR_METRIC_DUG_FRACTION] =
+        info.dug_tiles / (double)(grid.width * grid.height);
+    pn_keep_metrics(metrics, job->wanted);
+    return PONOR_OK;
+}
+
+/// Keeps the tiles of a whole group, to hash them side by side.
 static ponor_status sweep_caves(void *context, int64_t first, int64_t end, pn_arena *arena,
                                 const ponor_run *run) {
     const sweep *job = context;
-    ponor_cave_def cave = *(const ponor_cave_def *)job->recipe;
-    uint8_t *tiles = PN_TAKE(arena, uint8_t, job->width * job->height);
+    int64_t cells = job->width * job->height;
+    uint8_t *tiles = PN_TAKE(arena, uint8_t, (end - first) * cells);
     if (!tiles) {
         return PONOR_OUT_OF_MEMORY;
     }
-    ponor_grid grid = {tiles, job->width, job->height};
     for (int64_t row = first; row < end; row++) {
-        ponor_cave_level_info info;
-        cave.seed = job->seeds.values[row];
-        PN_TRY(note_outcome(job, row,
-                            ponor_cave_level(&cave, grid.width, grid.height, tiles, &info, run)));
+        PN_TRY(measure_cave(job, row, tiles + (row - first) * cells, run));
+    }
+    ponor_grid grid = {tiles, job->width, job->height};
+    PN_BEST_ISA(pn_digest_grids)(grid, end - first, digest_of(job, first));
+    for (int64_t row = first; row < end; row++) {
         if (job->rows.infeasible[row]) {
-            continue;
+            memset(digest_of(job, row), 0, PONOR_DIGEST_BYTES);
         }
-        ponor_metrics *metrics = &job->rows.metrics[row];
-        PN_TRY(
-            pn_measure_grid(grid, &info.start, &info.goal, job->wanted, job->sight, metrics, run));
-        metrics->values[PONOR_METRIC_NATURAL_REGIONS] = info.natural_regions;
-        metrics->values[PONOR_METRIC_DUG_FRACTION] =
-            info.dug_tiles / (double)(grid.width * grid.height);
-        pn_keep_metrics(metrics, job->wanted);
-        ponor_digest_grid(grid, digest_of(job, row));
     }
     return PONOR_OK;
 }

@@ -4,7 +4,7 @@
 #include "base/integer.h"
 #include "base/simd_words.h"
 
-enum { ORIGINS = 64, VECTORS = PN_QUADRANT_RAYS / PN_WORDS };
+enum { ORIGINS = 64, BLOCK_ROWS = PN_PLANE_MARGIN_ROWS, VECTORS = PN_QUADRANT_RAYS / PN_WORDS };
 
 /// The index of set bit number `rank`.
 PN_INLINE int select_bit(uint64_t word, int rank) {
@@ -47,40 +47,53 @@ typedef struct quadrant {
     const pn_sight_table *table;
 } quadrant;
 
-/// Marks the steps at which each ray from `origin` is in a wall. False if some ray outruns the
-/// table.
-PN_INLINE bool find_walls(quadrant view, int64_t origin, pn_vw walls[VECTORS]) {
-    const uint8_t *row = (const uint8_t *)view.open + (origin >> 3);
+/// Marks the steps at which each ray from `origin` is in a wall, in a block of rows from `first`.
+/// Returns whether some ray has met none yet.
+PN_INLINE bool find_walls(quadrant view, int64_t origin, int first, uint64_t *blocked) {
+    const uint8_t *row = (const uint8_t *)view.open + (origin >> 3) + first * view.stride * 8;
     pn_vw past_origin = pn_vw_set((uint64_t)origin & 7);
+    pn_vw walls[VECTORS];
+    for (int v = 0; v < VECTORS; v++) {
+        walls[v] = pn_vw_load(blocked + v * PN_WORDS);
+    }
     PN_UNROLL
-    for (int first = 0; first < PN_SIGHT_STEPS; first += PN_PLANE_MARGIN_ROWS) {
-        PN_UNROLL
-        for (int i = 0; i < PN_PLANE_MARGIN_ROWS; i++, row += view.stride * 8) {
-            uint64_t word;
-            memcpy(&word, row, sizeof word);
-            pn_vw steps = pn_vw_shl(pn_vw_shr_each(pn_vw_set(word), past_origin), first + i);
-            for (int v = 0; v < VECTORS; v++) {
-                pn_vw crossed = pn_vw_load(view.table->steps_in_row[first + i] + v * PN_WORDS);
-                walls[v] = pn_vw_or(walls[v], pn_vw_and_not(crossed, steps));
-            }
-        }
-        pn_vw borrows = pn_vw_set(0);
+    for (int i = 0; i < BLOCK_ROWS; i++, row += view.stride * 8) {
+        uint64_t word;
+        memcpy(&word, row, sizeof word);
+        pn_vw from_origin = pn_vw_shr_each(pn_vw_set(word), past_origin);
+        pn_vw steps = pn_vw_shl_each(from_origin, pn_vw_set((uint64_t)first + (uint64_t)i));
         for (int v = 0; v < VECTORS; v++) {
-            borrows = pn_vw_or(borrows, pn_vw_sub(walls[v], pn_vw_set(1)));
-        }
-        if (!pn_vw_any(pn_vw_shr(borrows, 63))) {
-            return true;
-        }
-        int64_t last_word = (origin >> 6) + (first + PN_PLANE_MARGIN_ROWS - 1) * view.stride;
-        if (last_word < 0 || last_word >= view.words) {
-            break;
+            pn_vw crossed = pn_vw_load(view.table->steps_in_row[first + i] + v * PN_WORDS);
+            walls[v] = pn_vw_or(walls[v], pn_vw_and_not(crossed, steps));
         }
     }
-    return false;
+    pn_vw borrows = pn_vw_set(0);
+    for (int v = 0; v < VECTORS; v++) {
+        pn_vw_store(blocked + v * PN_WORDS, walls[v]);
+        borrows = pn_vw_or(borrows, pn_vw_sub(walls[v], pn_vw_set(1)));
+    }
+    return pn_vw_any(pn_vw_shr(borrows, 63));
+}
+
+/// Goes block by block through all origins, because a loop for each would end unpredictably.
+/// Returns the set of origins with a ray that outruns the table.
+static uint64_t find_all_walls(quadrant view, const int64_t *origins,
+                               uint64_t blocked[ORIGINS][PN_QUADRANT_RAYS]) {
+    uint64_t unfinished = UINT64_MAX;
+    for (int first = 0; unfinished && first < PN_SIGHT_STEPS; first += BLOCK_ROWS) {
+        for (uint64_t rest = unfinished; rest; rest &= rest - 1) {
+            int i = pn_lowest_bit(rest);
+            int64_t word_before = (origins[i] >> 6) + (first - 1) * view.stride;
+            if (first == 0 || (word_before >= 0 && word_before < view.words)) {
+                unfinished ^= (uint64_t)!find_walls(view, origins[i], first, blocked[i]) << i;
+            }
+        }
+    }
+    return unfinished;
 }
 
 /// Returns the total length of the rays that met no wall, and gives them a step of no length.
-static PN_NOINLINE double follow_long_rays(quadrant view, int64_t origin, uint64_t *walls) {
+static double follow_long_rays(quadrant view, int64_t origin, uint64_t *walls) {
     double total = 0;
     for (int ray = 0; ray < PN_QUADRANT_RAYS; ray++) {
         for (int64_t step = PN_SIGHT_STEPS; !walls[ray]; step++) {
@@ -96,20 +109,11 @@ static PN_NOINLINE double follow_long_rays(quadrant view, int64_t origin, uint64
 
 /// The total length of the rays from all origins.
 static double cast_quadrant(quadrant view, const int64_t *origins) {
-    uint64_t blocked[ORIGINS][PN_QUADRANT_RAYS];
+    uint64_t blocked[ORIGINS][PN_QUADRANT_RAYS] = {0};
     double total = 0;
-    for (int i = 0; i < ORIGINS; i++) {
-        pn_vw walls[VECTORS];
-        for (int v = 0; v < VECTORS; v++) {
-            walls[v] = pn_vw_set(0);
-        }
-        bool finished = find_walls(view, origins[i], walls);
-        for (int v = 0; v < VECTORS; v++) {
-            pn_vw_store(blocked[i] + v * PN_WORDS, walls[v]);
-        }
-        if (PN_UNLIKELY(!finished)) {
-            total += follow_long_rays(view, origins[i], blocked[i]);
-        }
+    for (uint64_t rest = find_all_walls(view, origins, blocked); rest; rest &= rest - 1) {
+        int i = pn_lowest_bit(rest);
+        total += follow_long_rays(view, origins[i], blocked[i]);
     }
     for (int i = 0; i < ORIGINS; i++) {
         double lengths[PN_QUADRANT_RAYS];
