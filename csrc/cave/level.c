@@ -18,30 +18,6 @@ static void build_border(const pn_draft_level *level) {
     }
 }
 
-/// Finds the largest region, and returns a bit of it that is picked evenly by `random`.
-static int64_t pick_origin(pn_draft_level *level, int32_t *sizes, uint64_t random) {
-    const pn_plane *plane = &level->plane;
-    for (int64_t word = 0; word < plane->words; word++) {
-        for (uint64_t rest = plane->open[word]; rest;) {
-            pn_piece piece = pn_next_piece(&level->regions, word, &rest);
-            sizes[piece.region] += piece.length;
-        }
-    }
-    for (int32_t region = 1; region < level->regions.count; region++) {
-        level->largest = sizes[region] > sizes[level->largest] ? region : level->largest;
-    }
-    int32_t skip = (int32_t)pn_multiply_high(random, (uint64_t)sizes[level->largest]);
-    for (int64_t word = 0;; word++) {
-        for (uint64_t rest = plane->open[word]; rest;) {
-            pn_piece piece = pn_next_piece(&level->regions, word, &rest);
-            skip -= piece.region == level->largest ? piece.length : 0;
-            if (skip < 0) {
-                return word * 64 + piece.first + piece.length + skip;
-            }
-        }
-    }
-}
-
 static ponor_tile tile_at(const pn_plane *plane, int64_t bit) {
     return (ponor_tile){(int32_t)(bit % (64 * plane->stride)),
                         (int32_t)(bit / (64 * plane->stride))};
@@ -74,11 +50,9 @@ static ponor_status finish_level(const ponor_cave_def *cave, pn_draft_level *lev
     if (level->regions.count == 0) {
         return PONOR_INFEASIBLE;
     }
-    int32_t *sizes = PN_TAKE_ZEROED(arena, int32_t, level->regions.count);
-    if (!sizes) {
-        return PONOR_OUT_OF_MEMORY;
-    }
-    int64_t origin = pick_origin(level, sizes, pn_derive_key(cave->seed, PN_CAVE_START));
+    int64_t origin = 0;
+    uint64_t random = pn_derive_key(cave->seed, PN_CAVE_START);
+    PN_TRY(PN_BEST_ISA(pn_survey_level)(level, random, &origin, arena));
     if (cave->connect && level->regions.count > 1) {
         uint64_t key = pn_derive_key(cave->seed, PN_CAVE_LEVEL_ROCK);
         PN_TRY(pn_join_level(level, key, &info->dug_tiles, run));

@@ -1,169 +1,241 @@
-// Joins a whole level at once, so that it knows nothing of chunks. Waves spread through the rock
-// from every region but the largest, faster through soft rock than hard. Where a wave meets ground
-// that another group holds, both ways back are dug and the groups merge. A group stops spreading
-// once it holds the largest region, so only the rock around pockets is ever visited.
+// Joins a whole level at once, so that it knows nothing of chunks. Each group of regions, but for
+// that of the largest, sends a wave through the rock, faster through soft rock than hard. Where the
+// wave first meets another group, the way back is dug and the two merge. As in Boruvka's algorithm,
+// each round at least halves the groups, and only the rock around pockets is ever visited.
+#include "analysis/poll.h"
 #include "base/hash.h"
-#include "base/parallel.h"
+#include "base/status.h"
 #include "base/union_find.h"
 #include "cave/chunk_join.h"
 #include "cave/level.h"
 
-/// Owners that are not regions.
-enum { UNCLAIMED = -1, BORDER = -2 };
+enum { NONE = -1, REMEMBERED_STEPS = 8 };
+_Static_assert((int)PN_HARD_ROCK_COST < REMEMBERED_STEPS, "hard rock is left that much later");
 
-/// Claimed rock holds FIRST_MOVE plus the move that led to it, until it is dug or reset.
-enum { OPEN = 0, FIRST_MOVE = 2 };
-
+/// Tiles of one word that a wave reached at one time.
 typedef struct arrival {
-    int32_t tile, time;
+    uint64_t tiles;
+    int32_t word;
+    int32_t cause; ///< twice the arrival that led here, plus 1 if from its hard tiles; or NONE
 } arrival;
 
-/// With two costs, two first-in first-out queues give arrivals in order of time. Each tile enters
-/// once, so they share one array: soft rock fills it from the front and hard rock from the back.
 typedef struct digger {
-    uint8_t *tiles;
-    int32_t *owner;
+    const pn_draft_level *level;
+    uint64_t *unreached; ///< inside the border
+    uint64_t *soft;      ///< open tiles too
     int32_t *groups;
-    arrival *soft_head, *soft_tail, *hard_head, *hard_tail;
-    int32_t moves[4];
-    uint64_t key;
-    int32_t group_count, dug_tiles;
+    int32_t *piece_of;   ///< one piece of each region
+    int32_t *next_piece; ///< the pieces of a group form a ring
+    int32_t *merged_in;  ///< the last round in which each group grew
+    arrival *wave;       ///< in order of time
+    int64_t arrivals, capacity;
+    uint64_t random;
+    int64_t unpolled;
+    int32_t dug_tiles;
+    pn_arena arena;
+    const ponor_run *run;
 } digger;
 
-static void dig_back(digger *work, int32_t tile) {
-    while (work->tiles[tile] != OPEN) {
-        int32_t move = work->moves[work->tiles[tile] - FIRST_MOVE];
-        work->tiles[tile] = OPEN;
-        work->dug_tiles++;
-        tile -= move;
+static ponor_status make_room(digger *work, int64_t more) {
+    if (work->arrivals + more > work->capacity) {
+        work->capacity = 2 * (work->arrivals + more) + 512;
+        arrival *wave = PN_TAKE(&work->arena, arrival, work->capacity);
+        if (!wave) {
+            return PONOR_OUT_OF_MEMORY;
+        }
+        if (work->wave) {
+            memcpy(wave, work->wave, (size_t)work->arrivals * sizeof *wave);
+            pn_arena_drop(&work->arena, work->wave);
+        }
+        work->wave = wave;
     }
+    return PONOR_OK;
 }
 
-static void visit(digger *work, arrival from) {
-    int32_t region = work->owner[from.tile];
-    uint32_t foreign = 0;
-    PN_UNROLL
-    for (int move = 0; move < 4; move++) {
-        int32_t owner = work->owner[from.tile + work->moves[move]];
-        foreign |= (uint32_t)((owner != region) & (owner != BORDER)) << move;
-    }
-    // Starting with a different move at each tile keeps ties from favouring a direction.
-    int first_move = (int)(pn_hash(work->key, (uint64_t)from.tile) & 3);
-    for (foreign = foreign * 0x11 >> first_move & 15; foreign; foreign &= foreign - 1) {
-        int move = (first_move + pn_lowest_bit(foreign)) & 3;
-        int32_t tile = from.tile + work->moves[move];
-        if (work->owner[tile] == UNCLAIMED) {
-            work->owner[tile] = region;
-            work->tiles[tile] = (uint8_t)(FIRST_MOVE + move);
-            // Writes both queues and advances one, as a branch here is a coin toss. The border
-            // never enters, so the two ends cannot meet.
-            int32_t soft = (int32_t)(pn_hash(work->key, (uint64_t)tile) >> 63);
-            *work->soft_tail = (arrival){tile, from.time + 1};
-            *work->hard_tail = (arrival){tile, from.time + PN_HARD_ROCK_COST};
-            work->soft_tail += soft;
-            work->hard_tail -= 1 - soft;
-        } else if (pn_sets_join(work->groups, work->owner[tile], region)) {
-            work->group_count--;
-            dig_back(work, from.tile);
-            dig_back(work, tile);
+/// Starts from all tiles of `group`. In reading order, ties would favour digging upward.
+static ponor_status start_wave(digger *work, int32_t group) {
+    int32_t index = work->piece_of[group];
+    work->arrivals = 0;
+    do {
+        pn_level_piece piece = work->level->pieces[index];
+        PN_TRY(make_room(work, 1));
+        work->unreached[piece.word] ^= piece.tiles;
+        arrival *last = &work->wave[work->arrivals++];
+        arrival *place = work->wave + pn_random_below(&work->random, (uint64_t)work->arrivals);
+        *last = *place;
+        *place = (arrival){piece.tiles, piece.word, NONE};
+        index = work->next_piece[index];
+    } while (index != work->piece_of[group]);
+    return PONOR_OK;
+}
+
+PN_INLINE uint64_t leaving(const digger *work, int32_t cause) {
+    arrival from = work->wave[cause >> 1];
+    return from.tiles & (work->soft[from.word] ^ (0 - (uint64_t)(cause & 1)));
+}
+
+/// Spreads from the soft or the hard tiles of some arrivals. Returns true, at once, when that
+/// reaches an open tile. `up` is a row's words, of either sign.
+static bool spread(digger *work, int64_t first, int64_t end, int hard, int64_t up) {
+    uint64_t *unreached = work->unreached;
+    const uint64_t *open = work->level->plane.open;
+    arrival *last = work->wave + work->arrivals;
+    uint64_t met = 0;
+    for (int64_t i = first; i < end && !met; i++) {
+        int32_t cause = (int32_t)(2 * i + hard);
+        int64_t word = work->wave[i].word;
+        uint64_t tiles = leaving(work, cause);
+        const int64_t words[5] = {word + up, word, word - up, word - 1, word + 1};
+        uint64_t near[5] = {tiles, tiles << 1 | tiles >> 1, tiles, tiles << 63, tiles >> 63};
+        // All loads come before the stores whose addresses depend on them, which would stall them.
+        PN_UNROLL
+        for (int way = 0; way < 5; way++) {
+            if (way < 3 || PN_UNLIKELY(near[way])) {
+                near[way] &= unreached[words[way]];
+                unreached[words[way]] ^= near[way];
+                met |= near[way] & open[words[way]];
+            }
+        }
+        PN_UNROLL
+        for (int way = 0; way < 5; way++) {
+            if (way < 3 || PN_UNLIKELY(near[way])) {
+                *last = (arrival){near[way], (int32_t)words[way], cause};
+                last += near[way] != 0;
+            }
         }
     }
+    work->arrivals = last - work->wave;
+    return met != 0;
 }
 
-static bool next_arrival(digger *work, arrival *next) {
-    bool soft = work->soft_head != work->soft_tail;
-    bool hard = work->hard_head != work->hard_tail;
-    if (soft && (!hard || work->soft_head->time <= work->hard_head->time)) {
-        *next = *work->soft_head++;
-    } else if (hard) {
-        *next = *work->hard_head--;
-    }
-    return soft || hard;
-}
-
-/// Marks who holds each tile of a row, and queues the tiles of its pockets.
-static void claim_row(digger *work, const pn_draft_level *level, int32_t y) {
-    int32_t width = level->width;
-    int32_t *restrict owner = work->owner + y * width;
-    const uint8_t *tiles = level->tiles + y * width;
-    int32_t rock = y == 0 || y == level->height - 1 ? BORDER : UNCLAIMED;
-    int32_t largest = level->largest;
-    for (int32_t x = 0; x < width; x++) {
-        owner[x] = tiles[x] ? rock : largest;
-    }
-    owner[0] = owner[width - 1] = BORDER;
-    for (int32_t word = 0; word < level->plane.stride; word++) {
-        int64_t index = y * level->plane.stride + word;
-        for (uint64_t rest = level->plane.open[index]; rest;) {
-            pn_piece piece = pn_next_piece(&level->regions, index, &rest);
-            for (int32_t i = 0; piece.region != largest && i < piece.length; i++) {
-                int32_t x = word * 64 + piece.first + i;
-                owner[x] = piece.region;
-                *work->soft_tail++ = (arrival){y * width + x, 0};
+/// Runs a wave until its last few arrivals hold an open tile.
+static ponor_status run_wave(digger *work) {
+    int64_t up = work->level->plane.stride * (pn_random_next(&work->random) & 1 ? 1 : -1);
+    int64_t starts[REMEMBERED_STEPS] = {0}; // of the arrivals at each time
+    for (uint32_t time = 1;; time++) {
+        starts[time % REMEMBERED_STEPS] = work->arrivals;
+        for (int hard = 0; hard < 2; hard++) {
+            uint32_t then = time - (hard ? PN_HARD_ROCK_COST : 1);
+            int64_t first = starts[then % REMEMBERED_STEPS];
+            int64_t end = starts[(then + 1) % REMEMBERED_STEPS];
+            PN_TRY(make_room(work, 5 * (end - first)));
+            if (spread(work, first, end, hard, up)) {
+                return PONOR_OK;
+            }
+            if (pn_poll_after(work->run, &work->unpolled, end - first)) {
+                return PONOR_CANCELLED;
             }
         }
     }
 }
 
-/// In reading order, ties would make pockets dig upward more often than downward.
-static void shuffle_pockets(const digger *work) {
-    uint64_t random = ~work->key;
-    for (arrival *last = work->soft_tail; last - work->soft_head > 1;) {
-        uint64_t count = (uint64_t)(last - work->soft_head);
-        arrival *picked = work->soft_head + pn_random_below(&random, count);
-        arrival moved = *--last;
-        *last = *picked;
-        *picked = moved;
+/// A neighbour of `bit` among the tiles that `cause` stands for.
+static int64_t step_back(digger *work, int64_t bit, int32_t cause) {
+    int64_t word = work->wave[cause >> 1].word;
+    uint64_t tiles = leaving(work, cause);
+    int64_t side = pn_random_next(&work->random) & 1 ? 1 : -1;
+    const int64_t choices[3] = {bit + side, bit - side, word * 64 + (bit & 63)};
+    int choice = 0;
+    while (choices[choice] >> 6 != word || !(tiles >> (choices[choice] & 63) & 1)) {
+        choice++;
+    }
+    return choices[choice];
+}
+
+/// Digs from where the wave met an open tile back to its source. Returns the region that it met.
+static int32_t dig_back(digger *work) {
+    const pn_draft_level *level = work->level;
+    const arrival *at = work->wave + work->arrivals - 1;
+    while (!(at->tiles & level->plane.open[at->word])) {
+        at--;
+    }
+    uint64_t met = at->tiles & level->plane.open[at->word];
+    int64_t bit = (int64_t)at->word * 64;
+    bit += pn_random_next(&work->random) & 1 ? pn_lowest_bit(met) : pn_highest_bit(met);
+    int32_t region = pn_region_at(&level->regions, bit);
+    for (; at->cause != NONE; at = work->wave + (at->cause >> 1)) {
+        bit = step_back(work, bit, at->cause);
+        int64_t y = (int32_t)(bit >> 6) / (int32_t)level->plane.stride;
+        uint8_t *tile = level->tiles + y * level->width + (bit - y * level->plane.stride * 64);
+        work->dug_tiles += *tile;
+        *tile = 0;
+    }
+    return region;
+}
+
+static void splice_rings(int32_t *next, int32_t a, int32_t b) {
+    int32_t after_a = next[a];
+    next[a] = next[b];
+    next[b] = after_a;
+}
+
+static ponor_status join_nearest(digger *work, int32_t group, int32_t round) {
+    PN_TRY(start_wave(work, group));
+    PN_TRY(run_wave(work));
+    int32_t other = dig_back(work);
+    for (int64_t i = 0; i < work->arrivals; i++) {
+        work->unreached[work->wave[i].word] |= work->wave[i].tiles;
+    }
+    // The largest region sends no wave, so it needs no ring.
+    if (other != work->level->largest) {
+        splice_rings(work->next_piece, work->piece_of[group], work->piece_of[other]);
+    }
+    pn_sets_join(work->groups, group, other);
+    work->merged_in[pn_sets_find(work->groups, group)] = round;
+    return PONOR_OK;
+}
+
+static void prepare(digger *work, uint64_t key) {
+    const pn_draft_level *level = work->level;
+    int64_t stride = level->plane.stride;
+    for (int64_t y = 1; y < level->height - 1; y++) {
+        for (int32_t x = 0; x < level->width - 1; x += 64) {
+            int64_t word = y * stride + x / 64;
+            work->unreached[word] = pn_low_bits(level->width - 1 - x) ^ (x == 0);
+            work->soft[word] = pn_hash(key, (uint64_t)word) | level->plane.open[word];
+        }
+    }
+    pn_sets_reset(work->groups, level->regions.count);
+    for (int32_t i = 0; i < level->piece_count; i++) {
+        work->next_piece[i] = work->piece_of[level->pieces[i].region] = i;
+    }
+    for (int32_t i = 0; i < level->piece_count; i++) {
+        int32_t region = level->pieces[i].region;
+        if (region != level->largest) {
+            splice_rings(work->next_piece, i, work->piece_of[region]);
+        }
     }
 }
 
-static ponor_status spread(digger *work, const pn_draft_level *level, const ponor_run *run) {
-    const arrival *front = work->soft_head;
-    const arrival *back = work->hard_head;
-    for (int32_t y = 0; y < level->height; y++) {
-        claim_row(work, level, y);
-        if (y % 256 == 255 && pn_cancelled(run)) {
-            return PONOR_CANCELLED;
+static ponor_status join_groups(digger *work) {
+    int32_t regions = work->level->regions.count;
+    for (int32_t round = 1, groups = regions; groups > 1; round++) {
+        for (int32_t group = 0; group < regions; group++) {
+            if (work->groups[group] < 0 && work->merged_in[group] != round &&
+                group != pn_sets_find(work->groups, work->level->largest)) {
+                PN_TRY(join_nearest(work, group, round));
+                groups--;
+            }
         }
-    }
-    shuffle_pockets(work);
-    arrival next;
-    for (uint32_t visits = 1; work->group_count > 1 && next_arrival(work, &next); visits++) {
-        if (pn_sets_find(work->groups, work->owner[next.tile]) !=
-            pn_sets_find(work->groups, level->largest)) {
-            visit(work, next);
-        }
-        if (visits % 65536 == 0 && pn_cancelled(run)) {
-            return PONOR_CANCELLED;
-        }
-    }
-    for (; front != work->soft_tail; front++) {
-        work->tiles[front->tile] = work->tiles[front->tile] != OPEN;
-    }
-    for (; back != work->hard_tail; back--) {
-        work->tiles[back->tile] = work->tiles[back->tile] != OPEN;
     }
     return PONOR_OK;
 }
 
 ponor_status pn_join_level(const pn_draft_level *level, uint64_t key, int32_t *dug_tiles,
                            const ponor_run *run) {
-    int32_t count = level->width * level->height;
-    pn_arena arena = pn_arena_open(run);
-    digger work = {
-        .tiles = level->tiles, .moves = {-1, -level->width, 1, level->width}, .key = key};
-    work.owner = PN_TAKE(&arena, int32_t, count);
-    work.groups = PN_TAKE(&arena, int32_t, level->regions.count);
-    arrival *queues = PN_TAKE(&arena, arrival, count);
+    digger work = {.level = level, .random = ~key, .arena = pn_arena_open(run), .run = run};
+    work.unreached = pn_take_blank_plane(&level->plane, &work.arena);
+    work.soft = pn_take_blank_plane(&level->plane, &work.arena);
+    work.groups = PN_TAKE(&work.arena, int32_t, level->regions.count);
+    work.piece_of = PN_TAKE(&work.arena, int32_t, level->regions.count);
+    work.merged_in = PN_TAKE_ZEROED(&work.arena, int32_t, level->regions.count);
+    work.next_piece = PN_TAKE(&work.arena, int32_t, level->piece_count);
     ponor_status status = PONOR_OUT_OF_MEMORY;
-    if (!arena.failed) {
-        work.soft_head = work.soft_tail = queues;
-        work.hard_head = work.hard_tail = queues + count - 1;
-        pn_sets_reset(work.groups, level->regions.count);
-        work.group_count = level->regions.count;
-        status = spread(&work, level, run);
+    if (!work.arena.failed) {
+        prepare(&work, key);
+        status = join_groups(&work);
         *dug_tiles = work.dug_tiles;
     }
-    pn_arena_close(&arena);
+    pn_arena_close(&work.arena);
     return status;
 }
