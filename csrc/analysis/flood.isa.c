@@ -61,14 +61,19 @@ typedef struct front {
     int64_t count;
 } front;
 
-PN_INLINE void spread(const uint64_t *open, uint64_t *reached, front *next, int64_t word,
+/// Adds what is new among `tiles` to the next front. Returns whether its word is new to it too.
+PN_INLINE bool spread(const uint64_t *open, uint64_t *reached, uint64_t *next, int64_t word,
                       uint64_t tiles) {
     uint64_t fresh = tiles & open[word] & ~reached[word];
-    uint64_t waiting = next->tiles[word];
+    uint64_t waiting = next[word];
     reached[word] |= fresh;
-    next->tiles[word] = waiting | fresh;
+    next[word] = waiting | fresh;
+    return (fresh != 0) & (waiting == 0);
+}
+
+PN_INLINE void list_if(front *next, int64_t word, bool is_new) {
     next->words[next->count] = (int32_t)word;
-    next->count += (fresh != 0) & (waiting == 0);
+    next->count += is_new;
 }
 
 /// Empties `now`, noting its first bit, and returns `next` filled.
@@ -83,12 +88,16 @@ PN_INLINE front advance(const pn_plane *plane, uint64_t *reached, front now, fro
         uint64_t tiles = now.tiles[word];
         now.tiles[word] = 0;
         *first = PN_MIN(*first, word * 64 + pn_lowest_bit(tiles));
-        spread(open, reached, &next, word - stride, tiles);
-        spread(open, reached, &next, word, tiles << 1 | tiles >> 1);
-        spread(open, reached, &next, word + stride, tiles);
+        // Listing comes last, as a store whose address waits on a load stalls later loads.
+        bool above = spread(open, reached, next.tiles, word - stride, tiles);
+        bool beside = spread(open, reached, next.tiles, word, tiles << 1 | tiles >> 1);
+        bool below = spread(open, reached, next.tiles, word + stride, tiles);
+        list_if(&next, word - stride, above);
+        list_if(&next, word, beside);
+        list_if(&next, word + stride, below);
         if (PN_UNLIKELY(tiles << 63 | tiles >> 63)) {
-            spread(open, reached, &next, word - 1, tiles << 63);
-            spread(open, reached, &next, word + 1, tiles >> 63);
+            list_if(&next, word - 1, spread(open, reached, next.tiles, word - 1, tiles << 63));
+            list_if(&next, word + 1, spread(open, reached, next.tiles, word + 1, tiles >> 63));
         }
     }
     return next;

@@ -74,40 +74,35 @@ static ponor_status make_room(bucket *list, int64_t more, pn_arena *arena) {
     return PONOR_OK;
 }
 
-/// Offers `distance` to a tile. It joins the list unless it is in that one or an earlier one.
-PN_INLINE uint32_t *offer(double *distances, int64_t tile, double distance, double list_end,
-                          uint32_t *list) {
-    double known = distances[tile];
-    distances[tile] = known < distance ? known : distance;
-    *list = (uint32_t)tile;
-    return list + (known >= list_end);
-}
-
-PN_INLINE void move_straight(const search *job, int64_t tile, double whole, bucket *next) {
-    double distance = job->distances[tile] + 1;
-    uint32_t *end = next->tiles + next->count;
-    end = offer(job->distances, tile - job->stride, distance, whole + 2, end);
-    end = offer(job->distances, tile - 1, distance, whole + 2, end);
-    end = offer(job->distances, tile + 1, distance, whole + 2, end);
-    end = offer(job->distances, tile + job->stride, distance, whole + 2, end);
-    next->count = end - next->tiles;
+/// Offers `distance` to four tiles. Each joins the list, whose distances end at `list_end`, unless
+/// it is in that one or an earlier one. Loads come first, as stores to the list would stall them.
+PN_INLINE void offer(double *distances, const int64_t tiles[4], double distance, double list_end,
+                     bucket *list) {
+    double known[4];
+    PN_UNROLL
+    for (int i = 0; i < 4; i++) {
+        known[i] = distances[tiles[i]];
+    }
+    int64_t count = list->count;
+    PN_UNROLL
+    for (int i = 0; i < 4; i++) {
+        distances[tiles[i]] = known[i] < distance ? known[i] : distance;
+        list->tiles[count] = (uint32_t)tiles[i];
+        count += known[i] >= list_end;
+    }
+    list->count = count;
 }
 
 /// A move that would cut a corner is offered to the wall at index 0 instead.
-PN_INLINE void move_diagonally(const search *job, int64_t tile, double whole, bucket *next) {
-    double distance = job->distances[tile] + SQRT_2;
-    int later = distance >= whole + 2;
-    uint32_t *end = next[later].tiles + next[later].count;
+PN_INLINE void find_corners(const search *job, int64_t tile, int64_t corners[4]) {
     PN_UNROLL
     for (int corner = 0; corner < 4; corner++) {
         int64_t across = corner & 1 ? 1 : -1;
         int64_t along = corner & 2 ? job->stride : -job->stride;
         int64_t free =
             (job->distances[tile + across] > WALL) & (job->distances[tile + along] > WALL);
-        end = offer(job->distances, (tile + across + along) & -free, distance, whole + 2 + later,
-                    end);
+        corners[corner] = (tile + across + along) & -free;
     }
-    next[later].count = end - next[later].tiles;
 }
 
 /// Settles the tiles of `lists[0]`, whose distances have the whole part `whole`.
@@ -115,12 +110,18 @@ static void settle(const search *job, double whole, bucket lists[3]) {
     for (int64_t i = 0; i < lists[0].count; i++) {
         int64_t tile = lists[0].tiles[i];
         // A tile that has since moved to an earlier list is settled already.
-        if (job->distances[tile] >= whole) {
-            move_straight(job, tile, whole, &lists[1]);
-            if (job->moves == 8) {
-                move_diagonally(job, tile, whole, &lists[1]);
-            }
+        double distance = job->distances[tile];
+        if (distance < whole) {
+            continue;
         }
+        const int64_t sides[4] = {tile - job->stride, tile - 1, tile + 1, tile + job->stride};
+        if (job->moves == 8) {
+            int64_t corners[4];
+            find_corners(job, tile, corners);
+            int later = distance + SQRT_2 >= whole + 2;
+            offer(job->distances, corners, distance + SQRT_2, whole + 2 + later, &lists[1 + later]);
+        }
+        offer(job->distances, sides, distance + 1, whole + 2, &lists[1]);
     }
 }
 

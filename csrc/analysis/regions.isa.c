@@ -43,8 +43,9 @@ PN_INLINE void join(int32_t *parents, int32_t a, int32_t b) {
 
 /// Joins each run to those that it touches `offset` words back. Two runs that touch do so at the
 /// start of the later one. While runs are `fresh`, each one's first contact needs no search.
-PN_INLINE ponor_status join_runs(bit_span span, int64_t offset, bool fresh, const pn_regions *regions,
-                                 int32_t *parents, const ponor_run *run) {
+PN_INLINE ponor_status join_runs(bit_span span, int64_t offset, bool fresh,
+                                 const pn_regions *regions, int32_t *parents,
+                                 const ponor_run *run) {
     int64_t unpolled = 0;
     int32_t latest = -1;
     for (int64_t i = span.first + offset; i < span.end; i++) {

@@ -36,8 +36,8 @@ static ponor_status measure_cave(const sweep *job, int64_t row, uint8_t *tiles,
     cave.seed = job->seeds.values[row];
     ponor_grid grid = {tiles, job->width, job->height};
     ponor_cave_level_info info;
-    PN_TRY(
-        note_outcome(job, row, ponor_cave_level(&cave, grid.width, grid.height, tiles, &info, run)));
+    PN_TRY(note_outcome(job, row,
+                        ponor_cave_level(&cave, grid.width, grid.height, tiles, &info, run)));
     if (job->rows.infeasible[row]) {
         return PONOR_OK;
     }

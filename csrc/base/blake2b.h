@@ -20,17 +20,17 @@ static const uint64_t pn_blake2b_order[10] = {
 
 /// Runs every round on 16 `work` words of any type, given a `mix(a, b, c, d, x, y)` for it. Each
 /// round mixes the four columns of the 4x4 state, then its four diagonals.
-#define PN_BLAKE2B_RUN_ROUNDS(mix, work, message) \
-    PN_UNROLL \
-    for (int round = 0; round < PN_BLAKE2B_ROUNDS; round++) { \
-        PN_UNROLL \
-        for (int line = 0; line < 8; line++) { \
-            int slant = line / 4; \
-            uint64_t pair = pn_blake2b_order[round % 10] >> (56 - 8 * line); \
-            mix(&(work)[line % 4], &(work)[4 + (line + slant) % 4], \
+#define PN_BLAKE2B_RUN_ROUNDS(mix, work, message)                                          \
+    PN_UNROLL                                                                              \
+    for (int round = 0; round < PN_BLAKE2B_ROUNDS; round++) {                              \
+        PN_UNROLL                                                                          \
+        for (int line = 0; line < 8; line++) {                                             \
+            int slant = line / 4;                                                          \
+            uint64_t pair = pn_blake2b_order[round % 10] >> (56 - 8 * line);               \
+            mix(&(work)[line % 4], &(work)[4 + (line + slant) % 4],                        \
                 &(work)[8 + (line + 2 * slant) % 4], &(work)[12 + (line + 3 * slant) % 4], \
-                (message)[pair >> 4 & 15], (message)[pair & 15]); \
-        } \
+                (message)[pair >> 4 & 15], (message)[pair & 15]);                          \
+        }                                                                                  \
     }
 
 /// ponor_digest_grid for `count` grids of one size that follow each other from `first.tiles`.

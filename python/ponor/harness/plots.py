@@ -42,7 +42,7 @@ def _labelled_axes(ax: Axes | None, x: str, y: str) -> Axes:
 
 
 def _bin_edges(values: NDArray[np.float64], bins: int) -> NDArray[np.float64]:
-    """Values on a lattice, as counts are, get whole steps in each bin. Others would show stripes."""
+    """Values on a lattice, as counts are, get whole steps in each bin, or stripes would show."""
     distinct = np.unique(values)
     if len(distinct) > 1:
         step = np.diff(distinct).min()
