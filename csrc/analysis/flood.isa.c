@@ -4,8 +4,15 @@
 #include "base/integer.h"
 #include "base/simd_words.h"
 
-/// Up to this size, sweeping every word beats keeping track of the few at the front.
-enum { MOST_SWEPT_WORDS = 24 * PN_WORDS };
+/// Up to this size, sweeping every word beats keeping track of the few at the front. Up to the
+/// second, rows of one word stay in registers.
+enum { MOST_SWEPT_WORDS = PN_MAX(24 * PN_WORDS, 64), HELD_WORDS = 64, HELD_VECTORS = HELD_WORDS / PN_WORDS };
+
+/// `here` and the tiles beside it, in its words and in `above` and `below`.
+PN_INLINE pn_vw widened(pn_vw here, pn_vw above, pn_vw below) {
+    pn_vw sideways = pn_vw_or(pn_vw_or(pn_vw_shl(here, 1), pn_vw_shr(here, 1)), here);
+    return pn_vw_or(pn_vw_or(above, below), sideways);
+}
 
 /// Writes `reached` grown by one move to `next`, and says whether that added a tile. Neighbouring
 /// words come from registers: a load that straddles two fresh stores has to wait for both.
@@ -19,13 +26,12 @@ PN_INLINE bool grow(const pn_plane *plane, const uint64_t *reached, uint64_t *ne
         pn_vw following = pn_vw_load(reached + i + PN_WORDS);
         pn_vw earlier = pn_vw_one_earlier(previous, here);
         pn_vw later = pn_vw_one_later(here, following);
-        pn_vw near = pn_vw_or(pn_vw_or(here, pn_vw_shl(here, 1)), pn_vw_shr(here, 1));
+        pn_vw near = widened(here, earlier, later);
         if (stride > 1) {
+            near = widened(here, pn_vw_load(reached + i - stride), pn_vw_load(reached + i + stride));
             near = pn_vw_or(near, pn_vw_or(pn_vw_shr(earlier, 63), pn_vw_shl(later, 63)));
-            earlier = pn_vw_load(reached + i - stride);
-            later = pn_vw_load(reached + i + stride);
         }
-        near = pn_vw_and(pn_vw_or(near, pn_vw_or(earlier, later)), pn_vw_load(open + i));
+        near = pn_vw_and(near, pn_vw_load(open + i));
         pn_vw_store(next + i, near);
         added = pn_vw_or(added, pn_vw_xor(near, here));
         previous = here;
@@ -34,10 +40,80 @@ PN_INLINE bool grow(const pn_plane *plane, const uint64_t *reached, uint64_t *ne
     return pn_vw_any(added);
 }
 
+/// Vector v holds rows v, v + HELD_VECTORS and so on, so only two neighbours change lanes.
+PN_INLINE uint32_t held_index(uint32_t row) { return row % HELD_VECTORS * PN_WORDS + row / HELD_VECTORS; }
+
+PN_INLINE void grow_held(pn_vw rows[HELD_VECTORS], const uint64_t *open) {
+    pn_vw above = pn_vw_one_earlier(pn_vw_set(0), rows[HELD_VECTORS - 1]);
+    pn_vw below_last = pn_vw_one_later(rows[0], pn_vw_set(0));
+    PN_UNROLL
+    for (int v = 0; v < HELD_VECTORS; v++) {
+        pn_vw here = rows[v];
+        pn_vw near = widened(here, above, v + 1 < HELD_VECTORS ? rows[v + 1] : below_last);
+        rows[v] = pn_vw_and(near, pn_vw_load(open + v * PN_WORDS));
+        above = here;
+    }
+}
+
+/// Grows `rows` by `moves`, leaving in `before` what they were one move earlier. Returns whether
+/// the last move added a tile and all `goals` are still ahead.
+PN_INLINE bool leap(pn_vw *rows, pn_vw *before, int moves, const uint64_t *open,
+                    const uint64_t *goals) {
+    for (int move = 1; move < moves; move++) {
+        grow_held(rows, open);
+    }
+    PN_UNROLL
+    for (int v = 0; v < HELD_VECTORS; v++) {
+        before[v] = rows[v];
+    }
+    grow_held(rows, open);
+    pn_vw added = pn_vw_set(0);
+    pn_vw arrived = pn_vw_set(0);
+    PN_UNROLL
+    for (int v = 0; v < HELD_VECTORS; v++) {
+        added = pn_vw_or(added, pn_vw_xor(rows[v], before[v]));
+        arrived = pn_vw_or(arrived, pn_vw_and(rows[v], pn_vw_load(goals + v * PN_WORDS)));
+    }
+    return pn_vw_any(added) && !pn_vw_any(arrived);
+}
+
+/// Advances `reached` to a few moves before the flood ends, and returns the moves made.
+static int32_t run_ahead(const pn_plane *plane, int64_t goal, uint64_t *reached) {
+    enum { LEAP = 8 };
+    uint64_t open[HELD_WORDS] = {0};
+    uint64_t kept[HELD_WORDS] = {0};
+    uint64_t goals[HELD_WORDS] = {0};
+    for (uint32_t row = 0; row < plane->words; row++) {
+        open[held_index(row)] = plane->open[row];
+        kept[held_index(row)] = reached[row];
+    }
+    if (goal != PN_NO_GOAL) {
+        goals[held_index((uint32_t)(goal >> 6))] = (uint64_t)1 << (goal & 63);
+    }
+    pn_vw rows[HELD_VECTORS];
+    pn_vw before[HELD_VECTORS];
+    PN_UNROLL
+    for (int v = 0; v < HELD_VECTORS; v++) {
+        rows[v] = pn_vw_load(kept + v * PN_WORDS);
+    }
+    int32_t moves = 0;
+    for (; leap(rows, before, LEAP, open, goals); moves += LEAP) {
+        PN_UNROLL
+        for (int v = 0; v < HELD_VECTORS; v++) {
+            pn_vw_store(kept + v * PN_WORDS, before[v]);
+        }
+    }
+    for (uint32_t row = 0; row < plane->words; row++) {
+        reached[row] = kept[held_index(row)];
+    }
+    return PN_MAX(moves - 1, 0);
+}
+
 /// Takes turns with three planes, so that the last front can still be told from the one before.
 static pn_flood sweep_all(const pn_plane *plane, int64_t goal, uint64_t *reached, uint64_t *next,
                           uint64_t *before) {
-    int32_t moves = 0;
+    bool fits = plane->stride == 1 && plane->words <= HELD_WORDS && plane->words > HELD_WORDS / 3;
+    int32_t moves = fits ? run_ahead(plane, goal, reached) : 0;
     for (; !pn_bit_at(reached, goal); moves++) {
         if (!grow(plane, reached, next)) {
             int64_t word = 0;

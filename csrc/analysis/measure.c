@@ -38,6 +38,12 @@ void pn_keep_metrics(ponor_metrics *metrics, uint32_t kept) {
     }
 }
 
+void pn_note_path(double *values, ponor_tile start, ponor_tile goal, int32_t moves) {
+    int32_t direct = abs(goal.x - start.x) + abs(goal.y - start.y);
+    values[PONOR_METRIC_PATH_LENGTH] = moves;
+    values[PONOR_METRIC_TORTUOSITY] = direct ? moves / (double)direct : 1;
+}
+
 static ponor_status measure_topology(survey *job, pn_arena *arena) {
     return PN_BEST_ISA(pn_measure_topology)(&job->plane, job->wanted, job->values, arena, job->run);
 }
@@ -52,10 +58,8 @@ static ponor_status measure_path(survey *job, pn_arena *arena) {
     if (pn_bit_at(job->plane.open, from) && pn_bit_at(job->plane.open, to)) {
         PN_TRY(PN_BEST_ISA(pn_flood_plane)(&job->plane, from, to, &flood, arena, job->run));
     }
-    int32_t direct = abs(job->goal->x - job->start->x) + abs(job->goal->y - job->start->y);
     job->has_path = flood.end == to;
-    job->values[PONOR_METRIC_PATH_LENGTH] = flood.moves;
-    job->values[PONOR_METRIC_TORTUOSITY] = direct ? flood.moves / (double)direct : 1;
+    pn_note_path(job->values, *job->start, *job->goal, flood.moves);
     return PONOR_OK;
 }
 

@@ -26,6 +26,9 @@ PN_DECLARE_PER_ISA(pn_clearance_kernel, pn_transform_distances);
 typedef ponor_status pn_erosion_kernel(const pn_plane *plane, double *sum, pn_arena *arena);
 PN_DECLARE_PER_ISA(pn_erosion_kernel, pn_sum_near_distances);
 
+/// Sets the metrics of a shortest path.
+void pn_note_path(double *values, ponor_tile start, ponor_tile goal, int32_t moves);
+
 /// Sets each metric outside `kept` to NaN.
 void pn_keep_metrics(ponor_metrics *metrics, uint32_t kept);
 

@@ -42,7 +42,8 @@ static ponor_status measure_cave(const sweep *job, int64_t row, uint8_t *tiles,
         return PONOR_OK;
     }
     ponor_metrics *metrics = &job->rows.metrics[row];
-    PN_TRY(pn_measure_grid(grid, &info.start, &info.goal, job->wanted, job->sight, metrics, run));
+    PN_TRY(pn_measure_grid(grid, NULL, NULL, job->wanted, job->sight, metrics, run));
+    pn_note_path(metrics->values, info.start, info.goal, info.path_length);
     metrics->values[PONOR_METRIC_NATURAL_REGIONS] = info.natural_regions;
     metrics->values[PONOR_METRIC_DUG_FRACTION] =
         info.dug_tiles / (double)(grid.width * grid.height);

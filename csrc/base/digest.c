@@ -1,22 +1,9 @@
 // Unkeyed BLAKE2b (RFC 7693), so that any language can check a digest with its standard library.
+#include "base/blake2b.h"
 #include "base/integer.h"
 #include "ponor.h"
 
 #include <string.h>
-
-enum { BLOCK_BYTES = 128, ROUNDS = 12 };
-
-static const uint64_t initial_state[8] = {
-    0x6a09e667f3bcc908U, 0xbb67ae8584caa73bU, 0x3c6ef372fe94f82bU, 0xa54ff53a5f1d36f1U,
-    0x510e527fade682d1U, 0x9b05688c2b3e6c1fU, 0x1f83d9abfb41bd6bU, 0x5be0cd19137e2179U,
-};
-
-/// The order in which each round reads the message words, one hex digit a word.
-static const uint64_t word_order[10] = {
-    0x0123456789abcdefU, 0xea489fd61c02b753U, 0xb8c052fdae367194U, 0x7931dcbe265a40f8U,
-    0x905724afe1bc683dU, 0x2c6a0b834d75fe19U, 0xc51fed4a0763928bU, 0xdb7ec13950f4862aU,
-    0x6fe9b308c2d714a5U, 0xa2847615fb9e3cd0U,
-};
 
 PN_INLINE void stir(uint64_t *sum, uint64_t addend, uint64_t *target, int rotation) {
     *sum += addend;
@@ -24,50 +11,41 @@ PN_INLINE void stir(uint64_t *sum, uint64_t addend, uint64_t *target, int rotati
     *target = mixed >> rotation | mixed << (64 - rotation);
 }
 
+PN_INLINE void mix(uint64_t *a, uint64_t *b, uint64_t *c, uint64_t *d, uint64_t x, uint64_t y) {
+    stir(a, *b + x, d, 32);
+    stir(c, *d, b, 24);
+    stir(a, *b + y, d, 16);
+    stir(c, *d, b, 63);
+}
+
 static void compress(ponor_digest *digest, bool last) {
     uint64_t message[16];
     uint64_t work[16];
     memcpy(message, digest->block, sizeof message);
     memcpy(work, digest->state, sizeof digest->state);
-    memcpy(work + 8, initial_state, sizeof initial_state);
+    memcpy(work + 8, pn_blake2b_start, sizeof pn_blake2b_start);
     work[12] ^= digest->length;
     work[14] ^= last ? UINT64_MAX : 0;
-    PN_UNROLL
-    for (int round = 0; round < ROUNDS; round++) {
-        // The four columns of the 4x4 state, then its four diagonals.
-        PN_UNROLL
-        for (int line = 0; line < 8; line++) {
-            int slant = line / 4;
-            uint64_t *a = &work[line % 4];
-            uint64_t *b = &work[4 + (line + slant) % 4];
-            uint64_t *c = &work[8 + (line + 2 * slant) % 4];
-            uint64_t *d = &work[12 + (line + 3 * slant) % 4];
-            uint64_t pair = word_order[round % 10] >> (56 - 8 * line);
-            stir(a, *b + message[pair >> 4 & 15], d, 32);
-            stir(c, *d, b, 24);
-            stir(a, *b + message[pair & 15], d, 16);
-            stir(c, *d, b, 63);
-        }
-    }
+    PN_BLAKE2B_RUN_ROUNDS(mix, work, message)
     for (int i = 0; i < 8; i++) {
         digest->state[i] ^= work[i] ^ work[i + 8];
     }
 }
 
 static void begin(ponor_digest *digest, uint64_t result_bytes) {
-    memcpy(digest->state, initial_state, sizeof initial_state);
+    memcpy(digest->state, pn_blake2b_start, sizeof pn_blake2b_start);
     digest->state[0] ^= 0x01010000U ^ result_bytes;
     digest->length = 0;
 }
 
 /// A full block waits in the buffer until more input shows that it is not the last.
 static size_t buffered_bytes(const ponor_digest *digest) {
-    return digest->length == 0 ? 0 : (size_t)((digest->length - 1) % BLOCK_BYTES) + 1;
+    return digest->length == 0 ? 0 : (size_t)((digest->length - 1) % PN_BLAKE2B_BLOCK) + 1;
 }
 
 static void finish(ponor_digest *digest) {
     size_t used = buffered_bytes(digest);
-    memset(digest->block + used, 0, BLOCK_BYTES - used);
+    memset(digest->block + used, 0, PN_BLAKE2B_BLOCK - used);
     compress(digest, true);
 }
 
@@ -76,11 +54,11 @@ void ponor_digest_begin(ponor_digest *digest) { begin(digest, PONOR_DIGEST_BYTES
 void ponor_digest_bytes(ponor_digest *digest, const void *bytes, size_t length) {
     for (size_t done = 0; done < length;) {
         size_t used = buffered_bytes(digest);
-        if (used == BLOCK_BYTES) {
+        if (used == PN_BLAKE2B_BLOCK) {
             compress(digest, false);
             used = 0;
         }
-        size_t taken = PN_MIN(BLOCK_BYTES - used, length - done);
+        size_t taken = PN_MIN(PN_BLAKE2B_BLOCK - used, length - done);
         memcpy(digest->block + used, (const uint8_t *)bytes + done, taken);
         digest->length += taken;
         done += taken;

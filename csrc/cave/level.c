@@ -36,6 +36,7 @@ static ponor_status place_ends(const pn_plane *plane, int64_t origin, ponor_cave
     }
     info->start = tile_at(plane, start.end);
     info->goal = tile_at(plane, goal.end);
+    info->path_length = goal.moves;
     return PONOR_OK;
 }
 

@@ -14,7 +14,7 @@ typedef struct pn_draft_level {
     int32_t width, height;
     pn_plane plane; ///< the natural open tiles
     pn_regions regions;
-    pn_level_piece *pieces; ///< in reading order
+    pn_level_piece *pieces; ///< of all regions but the largest
     int32_t piece_count;
     int32_t largest; ///< the first of the largest natural regions
 } pn_draft_level;

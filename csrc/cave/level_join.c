@@ -200,10 +200,7 @@ static void prepare(digger *work, uint64_t key) {
         work->next_piece[i] = work->piece_of[level->pieces[i].region] = i;
     }
     for (int32_t i = 0; i < level->piece_count; i++) {
-        int32_t region = level->pieces[i].region;
-        if (region != level->largest) {
-            splice_rings(work->next_piece, i, work->piece_of[region]);
-        }
+        splice_rings(work->next_piece, i, work->piece_of[level->pieces[i].region]);
     }
 }
 

@@ -49,6 +49,7 @@ typedef struct ponor_cave_level_info {
     ponor_tile start, goal;
     int32_t natural_regions; ///< open regions before joining
     int32_t dug_tiles;       ///< tiles that joining opened
+    int32_t path_length;     ///< from the start to the goal, with 4 moves
 } ponor_cave_level_info;
 
 /// Writes a walled level of width * height bytes. PONOR_INFEASIBLE if it has no two connected open
