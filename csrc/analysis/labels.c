@@ -1,5 +1,5 @@
-#include "analysis/regions.h"
 #include "base/parallel.h"
+#include "base/regions.h"
 #include "base/status.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
-#include "analysis/flood.h"
 #include "analysis/metrics.h"
+#include "base/flood.h"
 #include "base/integer.h"
 #include "base/parallel.h"
 #include "base/status.h"

@@ -1,8 +1,8 @@
 // The parts of measuring. Each writes its own entries of `values`, and may write unwanted ones.
 #pragma once
 
-#include "analysis/plane.h"
 #include "analysis/sight.h"
+#include "base/plane.h"
 
 #define PN_METRIC(name) ((uint32_t)1 << PONOR_METRIC_##name)
 

@@ -1,8 +1,8 @@
 // Dijkstra's algorithm without a heap. No move is shorter than 1, so tiles whose distances share a
 // whole part cannot improve each other, and may be settled in any order.
 #include "analysis/metrics.h"
-#include "analysis/poll.h"
 #include "base/compiler.h"
+#include "base/poll.h"
 #include "base/status.h"
 
 #include <math.h>

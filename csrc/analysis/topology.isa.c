@@ -1,8 +1,8 @@
 // Metrics of how open cells hang together. In the plane, open regions and walls are dual, so one
 // labelling of the walls gives islands, chokepoints and the number of regions.
 #include "analysis/metrics.h"
-#include "analysis/poll.h"
-#include "analysis/regions.h"
+#include "base/poll.h"
+#include "base/regions.h"
 #include "base/status.h"
 
 /// Which of the neighbours of 64 tiles are open, clockwise from the one above.

@@ -1,7 +1,7 @@
 // A level is the natural cave from (0, 0), with a wall round it, joined as a whole.
 #include "cave/level.h"
 
-#include "analysis/flood.h"
+#include "base/flood.h"
 #include "base/hash.h"
 #include "base/status.h"
 #include "cave/fill.h"

@@ -1,7 +1,7 @@
 // A walled piece of the natural cave, on its way to becoming a level.
 #pragma once
 
-#include "analysis/regions.h"
+#include "base/regions.h"
 
 /// Some open tiles side by side in one word of the plane.
 typedef struct pn_level_piece {

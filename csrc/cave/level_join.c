@@ -2,8 +2,8 @@
 // that of the largest, sends a wave through the rock, faster through soft rock than hard. Where the
 // wave first meets another group, the way back is dug and the two merge. As in Boruvka's algorithm,
 // each round at least halves the groups, and only the rock around pockets is ever visited.
-#include "analysis/poll.h"
 #include "base/hash.h"
+#include "base/poll.h"
 #include "base/status.h"
 #include "base/union_find.h"
 #include "cave/chunk_join.h"

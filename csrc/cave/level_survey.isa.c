@@ -1,6 +1,7 @@
 #include "cave/level.h"
 
-/// Listing this many pieces of a word at once, real or not, avoids a branch that is hard to predict.
+/// Listing this many pieces of a word at once, real or not, avoids a branch that is hard to
+/// predict.
 enum { AT_ONCE = 8 };
 
 /// Neighbouring pieces add to different tallies, so that they do not wait for each other.

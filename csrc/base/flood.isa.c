@@ -1,12 +1,16 @@
-#include "analysis/flood.h"
+#include "base/flood.h"
 
-#include "analysis/poll.h"
 #include "base/integer.h"
+#include "base/poll.h"
 #include "base/simd_words.h"
 
 /// Up to this size, sweeping every word beats keeping track of the few at the front. Up to the
 /// second, rows of one word stay in registers.
-enum { MOST_SWEPT_WORDS = PN_MAX(24 * PN_WORDS, 64), HELD_WORDS = 64, HELD_VECTORS = HELD_WORDS / PN_WORDS };
+enum {
+    MOST_SWEPT_WORDS = PN_MAX(24 * PN_WORDS, 64),
+    HELD_WORDS = 64,
+    HELD_VECTORS = HELD_WORDS / PN_WORDS
+};
 
 /// `here` and the tiles beside it, in its words and in `above` and `below`.
 PN_INLINE pn_vw widened(pn_vw here, pn_vw above, pn_vw below) {
@@ -28,7 +32,8 @@ PN_INLINE bool grow(const pn_plane *plane, const uint64_t *reached, uint64_t *ne
         pn_vw later = pn_vw_one_later(here, following);
         pn_vw near = widened(here, earlier, later);
         if (stride > 1) {
-            near = widened(here, pn_vw_load(reached + i - stride), pn_vw_load(reached + i + stride));
+            near =
+                widened(here, pn_vw_load(reached + i - stride), pn_vw_load(reached + i + stride));
             near = pn_vw_or(near, pn_vw_or(pn_vw_shr(earlier, 63), pn_vw_shl(later, 63)));
         }
         near = pn_vw_and(near, pn_vw_load(open + i));
@@ -41,7 +46,9 @@ PN_INLINE bool grow(const pn_plane *plane, const uint64_t *reached, uint64_t *ne
 }
 
 /// Vector v holds rows v, v + HELD_VECTORS and so on, so only two neighbours change lanes.
-PN_INLINE uint32_t held_index(uint32_t row) { return row % HELD_VECTORS * PN_WORDS + row / HELD_VECTORS; }
+PN_INLINE uint32_t held_index(uint32_t row) {
+    return row % HELD_VECTORS * PN_WORDS + row / HELD_VECTORS;
+}
 
 PN_INLINE void grow_held(pn_vw rows[HELD_VECTORS], const uint64_t *open) {
     pn_vw above = pn_vw_one_earlier(pn_vw_set(0), rows[HELD_VECTORS - 1]);

@@ -1,7 +1,7 @@
 // Breadth-first search of a grid with 4 moves, which advances whole words of tiles at once.
 #pragma once
 
-#include "analysis/plane.h"
+#include "base/plane.h"
 
 /// As a goal: a solid bit of every plane, which no flood reaches.
 enum { PN_NO_GOAL = -1 };

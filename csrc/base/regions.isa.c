@@ -1,6 +1,6 @@
-#include "analysis/regions.h"
+#include "base/regions.h"
 
-#include "analysis/poll.h"
+#include "base/poll.h"
 #include "base/status.h"
 
 /// The words from `first` to before `end`, with each bit flipped by `flip`.

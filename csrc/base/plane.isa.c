@@ -1,8 +1,8 @@
-#include "analysis/plane.h"
+#include "base/plane.h"
 
-#include "analysis/poll.h"
 #include "base/bit_row.h"
 #include "base/integer.h"
+#include "base/poll.h"
 
 /// A solid last column serves as padding, which halves the words of a walled level 64 wide.
 static int64_t row_words(ponor_volume volume) {

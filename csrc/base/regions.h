@@ -1,9 +1,9 @@
 // Connected regions of a plane, found by joining runs of bits.
 #pragma once
 
-#include "analysis/plane.h"
 #include "base/compiler.h"
 #include "base/integer.h"
+#include "base/plane.h"
 
 /// Runs are numbered in the order of their first bits, and regions in that of their first runs.
 /// Both arrays of words are indexed like the plane's.
