@@ -55,11 +55,14 @@ PN_INLINE ponor_status join_runs(bit_span span, int64_t offset, bool fresh,
             here |= ~pn_left_of(span.words + i);
             back |= ~pn_left_of(span.words + i - offset);
         }
-        uint64_t contacts = (regions->starts[i] & back) | (regions->starts[i - offset] & here);
-        for (; contacts; contacts &= contacts - 1) {
-            int bit = pn_lowest_bit(contacts);
-            int32_t a = pn_run_at(regions, (i - offset) * 64 + bit);
-            int32_t b = pn_run_at(regions, i * 64 + bit);
+        uint64_t starts = regions->starts[i];
+        uint64_t back_starts = regions->starts[i - offset];
+        int32_t run_before = regions->earlier[i] - 1;
+        int32_t back_run_before = regions->earlier[i - offset] - 1;
+        for (uint64_t rest = (starts & back) | (back_starts & here); rest; rest &= rest - 1) {
+            uint64_t so_far = rest ^ (rest - 1);
+            int32_t a = back_run_before + pn_count_bits(back_starts & so_far);
+            int32_t b = run_before + pn_count_bits(starts & so_far);
             if (fresh && b != latest) {
                 parents[b] = parents[a];
             } else {
@@ -79,9 +82,9 @@ static int32_t number_regions(int32_t *parents, int32_t runs) {
     int32_t count = 0;
     for (int32_t run = 0; run < runs; run++) {
         int32_t parent = parents[run];
-        int32_t inherited = parents[parent];
-        parents[run] = parent == run ? count : inherited;
-        count += parent == run;
+        int32_t is_root = parent == run;
+        parents[run] = parents[parent] + (-is_root & (count - run));
+        count += is_root;
     }
     return count;
 }
