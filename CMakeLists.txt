@@ -30,7 +30,7 @@ else()
   include(cmake/install.cmake)
 endif()
 
-foreach(part bench viewer)
+foreach(part bench viewer viewer/web)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
     add_subdirectory(${part})
   endif()
