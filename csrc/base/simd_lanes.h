@@ -1,4 +1,5 @@
-// Operations that move values between lanes. The portable part says what each one means.
+// Operations on masks, and ones that move values between lanes. The portable part says what each
+// one means.
 #pragma once
 
 #include "base/simd.h"
@@ -16,6 +17,16 @@ PN_INLINE void pn_vi_gather_pairs(const void *pairs, pn_vi index, pn_vi *first, 
     pn_vi even = pn_vi_shl(pn_vi_iota(), 1);
     *first = _mm512_permutex2var_epi32(low, even, high);
     *second = _mm512_permutex2var_epi32(low, pn_vi_or(even, pn_vi_set(1)), high);
+}
+
+PN_INLINE pn_vi pn_vi_repeat4(const void *items) {
+    return _mm512_broadcast_i32x4(_mm_loadu_si128(items));
+}
+PN_INLINE pn_vi pn_vi_keep_unless(pn_vm mask, pn_vi a) {
+    return _mm512_mask_mov_epi32(a, mask, pn_vi_set(0));
+}
+PN_INLINE pn_vi pn_vi_count_where(pn_vm mask, pn_vi a) {
+    return _mm512_mask_add_epi32(a, mask, a, pn_vi_set(1));
 }
 
 #elif defined(PN_ISA_AVX2)
@@ -40,6 +51,10 @@ PN_INLINE void pn_vi_gather_pairs(const void *pairs, pn_vi index, pn_vi *first, 
     *second = pn_vf_bits(_mm256_shuffle_ps(low, high, 0xdd));
 }
 
+PN_INLINE pn_vi pn_vi_repeat4(const void *items) {
+    return _mm256_broadcastsi128_si256(_mm_loadu_si128(items));
+}
+
 #else
 
 /// Stores the lanes that `mask` marks, side by side. Up to PN_LANES items may be overwritten.
@@ -51,15 +66,35 @@ PN_INLINE void pn_vi_store_where(void *to, pn_vm mask, pn_vi a) {
     }
 }
 
-/// The two halves of the 64-bit item at each index, which is not negative.
+/// The two halves of the 64-bit item at each index, which is in [0, 2^30).
 PN_INLINE void pn_vi_gather_pairs(const void *pairs, pn_vi index, pn_vi *first, pn_vi *second) {
-    for (int i = 0; i < PN_LANES; i++) {
-        const uint8_t *pair = (const uint8_t *)pairs + (size_t)index.lane[i] * 8;
-        first->lane[i] = pn_read_u32(pair);
-        second->lane[i] = pn_read_u32(pair + 4);
-    }
+    *first = pn_vi_gather(pairs, pn_vi_add(index, index));
+    *second = pn_vi_gather((const uint8_t *)pairs + 4, pn_vi_add(index, index));
 }
 
+/// Four 32-bit items, over and over.
+PN_INLINE pn_vi pn_vi_repeat4(const void *items) { return pn_vi_load(items); }
+
+/// Item a, from 0 to 3, of a table of 32-bit items.
+PN_INLINE pn_vi pn_vi_lookup4(const void *table, pn_vi a) { return pn_vi_gather(table, a); }
+
 #endif
+
+#if defined(PN_ISA_AVX512) || defined(PN_ISA_AVX2)
+PN_INLINE pn_vi pn_vi_lookup4(const void *table, pn_vi a) {
+    return pn_vf_bits(PN_X86(permutevar_ps)(pn_vf_from_bits(pn_vi_repeat4(table)), a));
+}
+#endif
+
+#if !defined(PN_ISA_AVX512)
+/// 0 where the mask is set, a elsewhere.
+PN_INLINE pn_vi pn_vi_keep_unless(pn_vm mask, pn_vi a) { return pn_vi_and_not(a, mask); }
+
+/// a + 1 where the mask is set, a elsewhere.
+PN_INLINE pn_vi pn_vi_count_where(pn_vm mask, pn_vi a) { return pn_vi_sub(a, mask); }
+#endif
+
+/// The first `count` lanes, or all of them.
+PN_INLINE pn_vm pn_vm_first(int count) { return pn_vi_less(pn_vi_iota(), pn_vi_set(count)); }
 
 PN_INLINE int pn_vm_count(pn_vm mask) { return pn_count_bits(pn_vm_bits(mask)); }

@@ -48,30 +48,35 @@ PN_BINARY(pn_vd, max, PN_X86(max_pd))
 
 #else
 
-typedef struct {
-    double lane[PN_WORDS];
-} pn_vd;
+#if defined(__GNUC__)
+typedef double pn_doubles __attribute__((vector_size(16)));
+#define PN_WIDE_MASK(condition) ((pn_words)(condition))
+#else
+typedef double pn_doubles[PN_WORDS];
+#define PN_WIDE_MASK(condition) ((condition) ? UINT64_MAX : 0)
+#endif
+typedef struct { pn_doubles lane; } pn_vd;
 typedef pn_vw pn_vdm;
 
 PN_MEMORY_ACCESS(pn_vd)
 PN_LANEWISE(pn_vd, pn_vd_set, (double value), value)
-PN_LANEWISE(pn_vd, pn_vd_abs, (pn_vd a), fabs(PN_A))
 PN_LANEWISE(pn_vd, pn_vd_sqrt, (pn_vd a), sqrt(PN_A))
 PN_LANEWISE(pn_vd, pn_vd_floor, (pn_vd a), floor(PN_A))
-PN_LANEWISE(pn_vd, pn_vd_add, (pn_vd a, pn_vd b), PN_A + PN_B)
-PN_LANEWISE(pn_vd, pn_vd_sub, (pn_vd a, pn_vd b), PN_A - PN_B)
-PN_LANEWISE(pn_vd, pn_vd_mul, (pn_vd a, pn_vd b), PN_A * PN_B)
-PN_LANEWISE(pn_vd, pn_vd_div, (pn_vd a, pn_vd b), PN_A / PN_B)
-PN_LANEWISE(pn_vd, pn_vd_min, (pn_vd a, pn_vd b), PN_A < PN_B ? PN_A : PN_B)
-PN_LANEWISE(pn_vd, pn_vd_max, (pn_vd a, pn_vd b), PN_A > PN_B ? PN_A : PN_B)
+PN_AT_ONCE(pn_vd, pn_vd_add, (pn_vd a, pn_vd b), PN_ALL(a) + PN_ALL(b))
+PN_AT_ONCE(pn_vd, pn_vd_sub, (pn_vd a, pn_vd b), PN_ALL(a) - PN_ALL(b))
+PN_AT_ONCE(pn_vd, pn_vd_mul, (pn_vd a, pn_vd b), PN_ALL(a) * PN_ALL(b))
+PN_AT_ONCE(pn_vd, pn_vd_div, (pn_vd a, pn_vd b), PN_ALL(a) / PN_ALL(b))
 // Comparisons with NaN are false.
-PN_LANEWISE(pn_vdm, pn_vd_less, (pn_vd a, pn_vd b), PN_A < PN_B ? UINT64_MAX : 0)
-PN_LANEWISE(pn_vdm, pn_vd_at_most, (pn_vd a, pn_vd b), PN_A <= PN_B ? UINT64_MAX : 0)
+PN_AT_ONCE(pn_vdm, pn_vd_less, (pn_vd a, pn_vd b), PN_WIDE_MASK(PN_ALL(a) < PN_ALL(b)))
+PN_AT_ONCE(pn_vdm, pn_vd_at_most, (pn_vd a, pn_vd b), PN_WIDE_MASK(PN_ALL(a) <= PN_ALL(b)))
 // PN_WORDS 32-bit integers. Storing rounds toward zero, and the values must fit.
 PN_LANEWISE(pn_vd, pn_vd_load_ints, (const int32_t *from), (double)from[i])
 PN_INLINE void pn_vd_store_ints(int32_t *to, pn_vd a) { to[0] = (int32_t)a.lane[0]; to[1] = (int32_t)a.lane[1]; }
 // b where the mask a is set, c elsewhere.
 PN_INLINE pn_vd pn_vd_select(pn_vdm a, pn_vd b, pn_vd c) { pn_vw bits = pn_vw_choose(a, pn_vw_load(&b), pn_vw_load(&c)); return pn_vd_load(&bits); }
+PN_INLINE pn_vd pn_vd_min(pn_vd a, pn_vd b) { return pn_vd_select(pn_vd_less(a, b), a, b); }
+PN_INLINE pn_vd pn_vd_max(pn_vd a, pn_vd b) { return pn_vd_select(pn_vd_less(b, a), a, b); }
+PN_INLINE pn_vd pn_vd_abs(pn_vd a) { pn_vw bits = pn_vw_and(pn_vw_load(&a), pn_vw_set(INT64_MAX)); return pn_vd_load(&bits); }
 PN_INLINE pn_vdm pn_vdm_and(pn_vdm a, pn_vdm b) { return pn_vw_and(a, b); }
 PN_INLINE bool pn_vdm_all(pn_vdm a) { return (a.lane[0] & a.lane[1]) != 0; }
 

@@ -1,8 +1,9 @@
 // Rays are cast in batches, one stage at a time, so that each stage runs on whole vectors:
 //
-//     aim -> prepare -> march, or walk where that does not apply -> measure
+//     aim -> prepare -> march nearby -> march -> walk -> measure
 //
-// Marching finds only how many steps a ray takes. The cell, the side and the distance follow.
+// The three middle stages go from the fastest to the most general, and each takes the rays that
+// are still untraced. They find only how many steps a ray takes: the cell and the distance follow.
 #pragma once
 
 #include "base/isa.h"
@@ -11,7 +12,9 @@
 
 enum {
     PN_BATCH_RAYS = 512,
-    PN_BATCH_ROOM = PN_BATCH_RAYS + PN_MAX_LANES, ///< vectors may run past the last ray
+    PN_BATCH_ROOM = PN_BATCH_RAYS + 2 * PN_MAX_LANES, ///< vectors may run past the last ray
+    PN_NEARBY_STEPS = 64,
+    PN_BEAM_BLOCK = 256,
     PN_RAY_MISSED = -1,
     PN_RAY_UNTRACED = -2
 };
@@ -23,19 +26,30 @@ typedef struct pn_ray_queue {
     int32_t cross[PN_BATCH_ROOM];
     int32_t run[2][PN_BATCH_ROOM];
     int32_t max_steps[PN_BATCH_ROOM];
-    int32_t arrivals[PN_BATCH_ROOM];
+    int32_t open[PN_BATCH_ROOM];     ///< tiles passed in the latest round
+    int32_t arrivals[PN_BATCH_ROOM]; ///< the id and `open` of the rays that it stopped
 } pn_ray_queue;
+
+/// The walls round tile (x, y), for each step and quadrant.
+typedef struct pn_surroundings {
+    uint32_t diagonals[PN_NEARBY_STEPS][4];
+    int64_t x, y; ///< x is INT64_MAX before the first use
+    uint8_t tiles[PN_NEARBY_STEPS * PN_NEARBY_STEPS];
+} pn_surroundings;
 
 typedef struct pn_ray_batch {
     double place[2][PN_BATCH_ROOM]; ///< the origin; prepared, its tile; measured, the tile hit
     double aim[2][PN_BATCH_ROOM];   ///< the direction; prepared, the gap to the first grid line
     double distance[PN_BATCH_ROOM];
+    double spread[2][PN_BEAM_BLOCK + 2 * PN_MAX_WORDS]; ///< a block of a fan that starts along +x
     int32_t side[PN_BATCH_ROOM];
     int32_t start[2][PN_BATCH_ROOM]; ///< the origin's tile, clamped to [-1, PONOR_MAX_SIDE]
     int32_t run[2][PN_BATCH_ROOM];
     int32_t cross[PN_BATCH_ROOM];
     int32_t steps[PN_BATCH_ROOM]; ///< to the wall, or PN_RAY_MISSED or PN_RAY_UNTRACED
     pn_ray_queue queue;
+    pn_surroundings surroundings;
+    bool has_spread;
 } pn_ray_batch;
 
 /// Beam b of a pose points at the pose's angle + first + b * spacing.
@@ -60,12 +74,29 @@ typedef ponor_status pn_batch_kernel(const pn_cast *cast, int64_t first, int cou
                                      pn_reader *reader, pn_ray_batch *batch);
 PN_DECLARE_PER_ISA(pn_batch_kernel, pn_cast_batch);
 
-/// Sets `steps` for the prepared rays that start inside the reader's grid, and marks the others
-/// PN_RAY_UNTRACED. Returns whether there are such. A wall found may lie beyond the grid's edge or
-/// past `max_distance`, which measuring sees.
+/// A ray crosses at most sqrt(2) grid lines for each tile of its length.
+static inline int64_t pn_steps_within(double distance) {
+    return distance < 0x1p37 ? (int64_t)(1.4143 * distance) + 2 : (int64_t)1 << 38;
+}
+
+static inline void pn_mark_untraced(pn_ray_batch *batch, int first, int end) {
+    for (int i = first; i < end; i++) {
+        batch->steps[i] = PN_RAY_UNTRACED;
+    }
+}
+
+/// Sets `steps` for rays `first` to `end - 1`, which start in one tile, and spoils it for later
+/// ones.
+typedef void pn_nearby_kernel(pn_reader *reader, pn_ray_batch *batch, int first, int end,
+                              double max_distance);
+PN_DECLARE_PER_ISA(pn_nearby_kernel, pn_march_nearby);
+
+/// Traces the rays that start inside the reader's grid, and returns whether any are left. In both
+/// marches, a wall found may lie beyond the grid's edge or past `max_distance`: measuring sees
+/// that.
 typedef bool pn_march_kernel(pn_reader *reader, pn_ray_batch *batch, int count,
                              double max_distance);
 PN_DECLARE_PER_ISA(pn_march_kernel, pn_march);
 
-/// Sets `steps` for the rays that are PN_RAY_UNTRACED.
+/// Traces the rest, one at a time.
 void pn_walk_untraced(pn_reader *reader, pn_ray_batch *batch, int count, double max_distance);

@@ -9,6 +9,9 @@
 #include <float.h>
 #include <math.h>
 
+// In a cave, a survey may generate tiles that no ray reaches.
+enum { RAYS_WORTH_A_SURVEY = 64, RAYS_WORTH_A_CAVE_SURVEY = 256 };
+
 static void aim_pairs(double columns[2][PN_BATCH_ROOM], const double *restrict pairs, bool shared,
                       int64_t first, int count) {
     if (shared) {
@@ -33,7 +36,7 @@ PN_INLINE pn_vd cubic(pn_vd x, double c0, double c1, double c2, double c3) {
 
 // Within an eighth of a turn of an axis, a convergent of Lambert's continued fraction gives the
 // tangent to 1e-12. Its denominator and numerator are a direction as they stand.
-PN_INLINE void store_directions(double *x, double *y, pn_vd angle) {
+PN_INLINE void direction_at(pn_vd angle, pn_vd *x, pn_vd *y) {
     pn_vd half = pn_vd_set(0.5);
     pn_vd quarters = pn_vd_floor(pn_vd_add(pn_vd_mul(angle, pn_vd_set(2 / PN_PI)), half));
     pn_vd rest = pn_vd_sub(angle, pn_vd_mul(quarters, pn_vd_set(PN_PI / 2)));
@@ -47,30 +50,57 @@ PN_INLINE void store_directions(double *x, double *y, pn_vd angle) {
     pn_vdm sideways = pn_vd_less(pn_vd_select(backward, half, pn_vd_set(0)), turns);
     along = pn_vd_negate_where(backward, along);
     across = pn_vd_negate_where(backward, across);
-    pn_vd_store(x, pn_vd_select(sideways, pn_vd_sub(pn_vd_set(0), across), along));
-    pn_vd_store(y, pn_vd_select(sideways, along, across));
+    *x = pn_vd_select(sideways, pn_vd_sub(pn_vd_set(0), across), along);
+    *y = pn_vd_select(sideways, along, across);
+}
+
+// The directions of a block of beams, from that of its first.
+static void spread_block(pn_ray_batch *batch, pn_fan fan) {
+    for (int i = 0; i < PN_MIN(fan.beams, PN_BEAM_BLOCK) + PN_WORDS - 1; i += PN_WORDS) {
+        pn_vd angle = pn_vd_mul(pn_vd_add(pn_vd_iota(), pn_vd_set(i)), pn_vd_set(fan.spacing));
+        pn_vd x;
+        pn_vd y;
+        direction_at(angle, &x, &y);
+        pn_vd_store(batch->spread[0] + i, x);
+        pn_vd_store(batch->spread[1] + i, y);
+    }
+    batch->has_spread = true;
 }
 
 static bool aim_fans(pn_ray_batch *batch, const double *poses, pn_fan fan, int64_t first,
                      int count) {
+    if (!batch->has_spread) {
+        spread_block(batch, fan);
+    }
     const double *pose = poses + 3 * (first / fan.beams);
     int beam = (int)(first % fan.beams);
-    for (int done = 0; done < count; pose += 3, beam = 0) {
+    for (int done = 0; done < count;) {
         if (!(fabs(pose[2]) <= PONOR_MAX_ANGLE)) {
             return false;
         }
-        int beams = PN_MIN(fan.beams - beam, count - done);
-        pn_vd x = pn_vd_set(pose[0]);
-        pn_vd y = pn_vd_set(pose[1]);
-        pn_vd start = pn_vd_set(pose[2] + fan.first);
+        int offset = beam % PN_BEAM_BLOCK;
+        int beams = PN_MIN(PN_MIN(fan.beams - beam, PN_BEAM_BLOCK - offset), count - done);
+        pn_vd origin_x = pn_vd_set(pose[0]);
+        pn_vd origin_y = pn_vd_set(pose[1]);
+        pn_vd x;
+        pn_vd y;
+        direction_at(pn_vd_set(pose[2] + fan.first + (beam - offset) * fan.spacing), &x, &y);
         for (int i = 0; i < beams; i += PN_WORDS) {
-            pn_vd number = pn_vd_add(pn_vd_iota(), pn_vd_set(beam + i));
-            pn_vd angle = pn_vd_add(start, pn_vd_mul(number, pn_vd_set(fan.spacing)));
-            store_directions(batch->aim[0] + done + i, batch->aim[1] + done + i, angle);
-            pn_vd_store(batch->place[0] + done + i, x);
-            pn_vd_store(batch->place[1] + done + i, y);
+            pn_vd along = pn_vd_load(batch->spread[0] + offset + i);
+            pn_vd across = pn_vd_load(batch->spread[1] + offset + i);
+            pn_vd_store(batch->aim[0] + done + i,
+                        pn_vd_sub(pn_vd_mul(x, along), pn_vd_mul(y, across)));
+            pn_vd_store(batch->aim[1] + done + i,
+                        pn_vd_add(pn_vd_mul(y, along), pn_vd_mul(x, across)));
+            pn_vd_store(batch->place[0] + done + i, origin_x);
+            pn_vd_store(batch->place[1] + done + i, origin_y);
         }
         done += beams;
+        beam += beams;
+        if (beam == fan.beams) {
+            pose += 3;
+            beam = 0;
+        }
     }
     return true;
 }
@@ -98,20 +128,24 @@ PN_INLINE void store_axis(pn_ray_batch *batch, int axis, int i, pn_ray_axis ray)
 }
 
 static bool prepare(pn_ray_batch *batch, int count) {
+    pn_vd scale = pn_vd_set(PN_RAY_SCALE);
     for (int i = 0; i < count; i += PN_WORDS) {
         pn_vd aim_x = pn_vd_load(batch->aim[0] + i);
         pn_vd aim_y = pn_vd_load(batch->aim[1] + i);
-        pn_vd largest = pn_vd_max(pn_vd_abs(aim_x), pn_vd_abs(aim_y));
-        pn_ray_axis x = pn_quantise_axis(pn_vd_load(batch->place[0] + i), aim_x, largest);
-        pn_ray_axis y = pn_quantise_axis(pn_vd_load(batch->place[1] + i), aim_y, largest);
-        // A direction that is 0 or not finite has left a NaN in a run.
+        pn_vdm steep = pn_vd_less(pn_vd_abs(aim_x), pn_vd_abs(aim_y));
+        pn_vd largest = pn_vd_abs(pn_vd_select(steep, aim_y, aim_x));
+        pn_vd smaller = pn_scaled_size(pn_vd_abs(pn_vd_select(steep, aim_x, aim_y)), largest);
+        pn_vd size_x = pn_vd_select(steep, smaller, scale);
+        pn_vd size_y = pn_vd_select(steep, scale, smaller);
+        pn_ray_axis x = pn_scaled_axis(pn_vd_load(batch->place[0] + i), aim_x, size_x);
+        pn_ray_axis y = pn_scaled_axis(pn_vd_load(batch->place[1] + i), aim_y, size_y);
+        // A direction that is 0 or holds a NaN has left a NaN in `smaller`.
         pn_vdm valid = pn_vdm_and(within(x.cell, y.cell, (double)PONOR_WORLD_LIMIT),
-                                  within(x.run, y.run, PN_RAY_SCALE));
+                                  within(smaller, largest, DBL_MAX));
         if (!pn_vdm_all(valid)) {
             return false;
         }
-        pn_vd cross =
-            pn_vd_sub(pn_vd_mul(x.gap, pn_vd_abs(y.run)), pn_vd_mul(y.gap, pn_vd_abs(x.run)));
+        pn_vd cross = pn_vd_sub(pn_vd_mul(x.gap, size_y), pn_vd_mul(y.gap, size_x));
         pn_vd_store_ints(batch->cross + i, pn_vd_floor(cross));
         store_axis(batch, 0, i, x);
         store_axis(batch, 1, i, y);
@@ -119,18 +153,23 @@ static bool prepare(pn_ray_batch *batch, int count) {
     return true;
 }
 
-static void trace(pn_reader *reader, pn_ray_batch *batch, int count, double max_distance) {
+static void trace(const pn_cast *cast, int64_t first, int count, pn_reader *reader,
+                  pn_ray_batch *batch) {
     ponor_grid grid = reader->world.grid;
-    if (pn_is_grid(reader->world) && grid.width * grid.height >= 4) {
-        if (!PN_THIS_ISA(pn_march)(reader, batch, count, max_distance)) {
-            return;
-        }
-    } else {
-        for (int i = 0; i < count + PN_LANES; i++) {
-            batch->steps[i] = PN_RAY_UNTRACED;
-        }
+    // Without a gather instruction, one ray at a time is faster.
+    bool can_march = PN_LANES > 4 && grid.width * grid.height >= 4;
+    int64_t fan = cast->poses ? cast->fan.beams : cast->rays.one_origin ? cast->rays.count : 1;
+    int done = 0;
+    while (fan >= (reader->world.cave ? RAYS_WORTH_A_CAVE_SURVEY : RAYS_WORTH_A_SURVEY) &&
+           done < count) {
+        int end = (int)PN_MIN(done + fan - (first + done) % fan, count);
+        PN_THIS_ISA(pn_march_nearby)(reader, batch, done, end, cast->max_distance);
+        done = end;
     }
-    pn_walk_untraced(reader, batch, count, max_distance);
+    pn_mark_untraced(batch, done, count + PN_LANES);
+    if (!can_march || PN_THIS_ISA(pn_march)(reader, batch, count, cast->max_distance)) {
+        pn_walk_untraced(reader, batch, count, cast->max_distance);
+    }
 }
 
 // Moves the cells on by `steps`, and tells which of them are then within the bounds.
@@ -212,7 +251,7 @@ ponor_status PN_THIS_ISA(pn_cast_batch)(const pn_cast *cast, int64_t first, int 
     if (!prepare(batch, pad(batch, count))) {
         return PONOR_BAD_ARGUMENT;
     }
-    trace(reader, batch, count, cast->max_distance);
+    trace(cast, first, count, reader, batch);
     measure(batch, count, reader->bounds, cast->max_distance);
     write_hits(batch, cast->hits, first, count);
     for (int i = 0; cast->ranges && i < count; i++) {

@@ -27,8 +27,7 @@ static void record_last_step(pn_ray_batch *batch, int i, pn_ray ray) {
 }
 
 void pn_walk_untraced(pn_reader *reader, pn_ray_batch *batch, int count, double max_distance) {
-    // A ray crosses at most sqrt(2) grid lines for each tile of its length.
-    int64_t max_steps = (int64_t)PN_MIN(1.4143 * max_distance + 2, 0x1p38);
+    int64_t max_steps = pn_steps_within(max_distance);
     for (int i = 0; i < count; i++) {
         if (batch->steps[i] != PN_RAY_UNTRACED) {
             continue;
@@ -87,6 +86,8 @@ static ponor_status cast_all(ponor_world world, const pn_cast *cast, int64_t cou
     if (!arena.failed) {
         for (int i = 0; i < workers; i++) {
             job.workers[i]->reader = pn_reader_open(world, run);
+            job.workers[i]->batch.surroundings.x = INT64_MAX;
+            job.workers[i]->batch.has_spread = false;
         }
         status = pn_parallel_for(run, workers, pn_ceil_div(count, TASK_RAYS), cast_task, &job);
         for (int i = 0; i < workers; i++) {

@@ -10,6 +10,7 @@ typedef struct caster {
     const pn_camera *camera;
     pn_reader *reader;
     const pn_columns *columns;
+    uint32_t wall_colour;
 } caster;
 
 typedef struct sample {
@@ -20,8 +21,8 @@ typedef struct sample {
 
 static sample cast_column(const caster *view, int32_t column) {
     const pn_camera *camera = view->camera;
-    int64_t x = camera->leftmost[0] + column * camera->step[0];
-    int64_t y = camera->leftmost[1] + column * camera->step[1];
+    int64_t x = pn_column_direction(camera, column, 0);
+    int64_t y = pn_column_direction(camera, column, 1);
     int64_t tiles = (view->lens->far + PN_OVERSHOOT) >> PN_FIXED_BITS;
     sample result = {.column = column, .ray = pn_ray_from(camera->pose, x, y)};
     result.hit =
@@ -33,7 +34,7 @@ static void texture_column(const caster *view, int32_t column, const pn_ray *ray
     const pn_lens *lens = view->lens;
     ponor_pose pose = view->camera->pose;
     int64_t along = (ray->side ? pose.x : pose.y) - ray->cell[!ray->side] * PN_FIXED_ONE +
-                    (depth * ray->direction[!ray->side] >> PN_SINE_BITS);
+                    (depth * pn_column_direction(view->camera, column, !ray->side) >> PN_SINE_BITS);
     int64_t tile = ray->cell[!ray->side] & ((1 << lens->span_bits) - 1);
     along = (tile * PN_FIXED_ONE + PN_CLAMP(along, 0, PN_FIXED_ONE - 1)) >> lens->span_bits;
     // An image reads from left to right on every face.
@@ -49,29 +50,46 @@ static void texture_column(const caster *view, int32_t column, const pn_ray *ray
     view->columns->shift[column] = 31 - bits;
 }
 
-// Fills the columns from `from` up to `end` with what `from` saw.
-static void fill_columns(const caster *view, const sample *from, int32_t end) {
-    const pn_lens lens = *view->lens;
-    const pn_camera camera = *view->camera;
+// Columns that show only darkness: inside a wall, at depth 0, or with none in sight.
+static void fill_dark(const caster *view, int32_t first, int32_t end, int32_t depth) {
     const pn_columns columns = *view->columns;
-    const ponor_textures *textures = lens.textures;
-    uint32_t colour = textures->pairs[pn_level_start(textures, true, textures->bits)].upper;
-    pn_ray ray = from->ray;
-    for (int32_t column = from->column; column < end; column++) {
-        int64_t depth = !from->hit     ? PN_NO_WALL
-                        : ray.side < 0 ? 0
-                                       : pn_ray_depth(&ray, camera.pose);
-        bool seen = depth <= lens.far && ray.side >= 0;
-        int32_t light = seen ? pn_light_at(&lens, depth) * (ray.side ? SIDE_LIGHT : 256) >> 8 : 0;
-        columns.depth[column] = depth <= lens.far ? (int32_t)depth : PN_NO_WALL;
-        columns.light[column] = lens.textured ? light : (int32_t)pn_lit(colour, light);
-        if (lens.textured && seen) {
-            texture_column(view, column, &ray, depth);
-        } else if (lens.textured) {
+    bool textured = view->lens->textured;
+    for (int32_t column = first; column < end; column++) {
+        columns.depth[column] = depth;
+        columns.light[column] = textured ? 0 : (int32_t)PN_OPAQUE;
+        if (textured) {
             columns.texel[column] = columns.rise[column] = columns.shift[column] = 0;
         }
-        ray.direction[0] += camera.step[0];
-        ray.direction[1] += camera.step[1];
+    }
+}
+
+// Fills the columns from `from` up to `end` with what `from` saw.
+static void fill_columns(const caster *view, const sample *from, int32_t end) {
+    const pn_ray *ray = &from->ray;
+    if (!from->hit || ray->side < 0) {
+        fill_dark(view, from->column, end, from->hit ? 0 : PN_NO_WALL);
+        return;
+    }
+    const pn_lens lens = *view->lens;
+    int32_t *depths = view->columns->depth;
+    int32_t *lights = view->columns->light;
+    int32_t brightness = ray->side ? SIDE_LIGHT : 256;
+    uint32_t colour = view->wall_colour;
+    uint64_t travel = pn_ray_travel(ray, view->camera->pose);
+    int64_t run = llabs(ray->direction[ray->side]);
+    int64_t run_step = view->camera->step[ray->side] * (ray->direction[ray->side] < 0 ? -1 : 1);
+    for (int32_t column = from->column; column < end; column++, run += run_step) {
+        int64_t depth = (int64_t)(travel / (uint64_t)run);
+        if (depth > lens.far) {
+            fill_dark(view, column, column + 1, PN_NO_WALL);
+            continue;
+        }
+        int32_t light = pn_light_at(&lens, depth) * brightness >> 8;
+        depths[column] = (int32_t)depth;
+        lights[column] = lens.textured ? light : (int32_t)pn_lit(colour, light);
+        if (lens.textured) {
+            texture_column(view, column, ray, depth);
+        }
     }
 }
 
@@ -83,22 +101,40 @@ static bool see_the_same(const pn_lens *lens, const sample *left, const sample *
            left->ray.side == right->ray.side;
 }
 
-// Fills the columns from `left` up to `right`.
-static void bisect(const caster *view, const sample *left, const sample *right) {
-    if (right->column - left->column <= 1 || see_the_same(view->lens, left, right)) {
-        fill_columns(view, left, right->column);
-        return;
+// About the last column that could see the face that `from` hit: a guess, for where to cast next.
+static int64_t end_of_face(const pn_camera *camera, const sample *from) {
+    const pn_ray *ray = &from->ray;
+    if (!from->hit || ray->side < 0) {
+        return -1;
     }
-    sample middle = cast_column(view, (left->column + right->column) / 2);
-    bisect(view, left, &middle);
-    bisect(view, &middle, right);
+    // The face's right end is a corner of its tile. Coarse units keep the products in range.
+    bool high[2] = {ray->direction[ray->side] < 0,
+                    ray->side ? ray->direction[1] < 0 : ray->direction[0] > 0};
+    int64_t x = ((ray->cell[0] + high[0]) * PN_FIXED_ONE - camera->pose.x) >> 4;
+    int64_t y = ((ray->cell[1] + high[1]) * PN_FIXED_ONE - camera->pose.y) >> 4;
+    int64_t closing = x * camera->step[1] - y * camera->step[0];
+    return closing > 0 ? (y * camera->leftmost[0] - x * camera->leftmost[1]) / closing : -1;
+}
+
+// Fills the columns from `left` up to `right`.
+static void fill_between(const caster *view, sample left, const sample *right) {
+    while (right->column - left.column > 1 && !see_the_same(view->lens, &left, right)) {
+        int64_t end = end_of_face(view->camera, &left);
+        bool in_sight = end >= left.column && end < right->column;
+        int64_t column =
+            in_sight ? PN_MAX(end, left.column + 1) : (left.column + right->column) / 2;
+        sample middle = cast_column(view, (int32_t)column);
+        fill_between(view, left, &middle);
+        left = middle;
+    }
+    fill_columns(view, &left, right->column);
 }
 
 void pn_cast_columns(const pn_lens *lens, const pn_camera *camera, pn_reader *reader,
                      const pn_columns *columns) {
-    caster view = {lens, camera, reader, columns};
+    caster view = {lens, camera, reader, columns, pn_mean_colours(lens->textures, true).upper};
     sample first = cast_column(&view, 0);
     sample last = cast_column(&view, lens->width - 1);
-    bisect(&view, &first, &last);
+    fill_between(&view, first, &last);
     fill_columns(&view, &last, lens->width);
 }

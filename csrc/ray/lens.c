@@ -64,7 +64,7 @@ pn_lens pn_make_lens(ponor_view_def view, const ponor_textures *textures, pn_are
 }
 
 pn_columns pn_make_columns(const pn_lens *lens, pn_arena *arena) {
-    size_t room = (size_t)pn_round_up(lens->width, PN_MAX_LANES);
+    size_t room = (size_t)pn_round_up(lens->width, PN_MAX_LANES) + PN_MAX_LANES;
     int32_t *all = PN_TAKE_ZEROED(arena, int32_t, room *(lens->textured ? 5 : 2));
     if (!all || !lens->textured) {
         return (pn_columns){.depth = all, .light = all ? all + room : NULL};

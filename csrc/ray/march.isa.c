@@ -28,8 +28,6 @@ PN_INLINE int enqueue(pn_ray_queue *queue, int length, pn_vm wanted, lanes rays)
     return length + pn_vm_count(wanted);
 }
 
-PN_INLINE pn_vm first_lanes(int count) { return pn_vi_less(pn_vi_iota(), pn_vi_set(count)); }
-
 PN_INLINE pn_vi signed_like(pn_vi sign, int32_t size) {
     return pn_vi_select(pn_vi_less(sign, pn_vi_set(0)), pn_vi_set(-size), pn_vi_set(size));
 }
@@ -53,9 +51,16 @@ PN_INLINE pn_vi step_bound(ponor_grid grid, pn_vi x, pn_vi y, lanes rays, float 
     return pn_vi_add(pn_vf_truncate(steps), pn_vi_set(2));
 }
 
-static int fill_queue(ponor_grid grid, pn_ray_batch *batch, int count, float max_distance) {
+static int fill_queue(ponor_grid grid, pn_ray_batch *batch, int count, float max_distance,
+                      bool *some_outside) {
     int length = 0;
     for (int i = 0; i < count; i += PN_LANES) {
+        pn_vi steps = pn_vi_load(batch->steps + i);
+        pn_vm untraced =
+            pn_vm_and(pn_vi_equal(steps, pn_vi_set(PN_RAY_UNTRACED)), pn_vm_first(count - i));
+        if (!pn_vm_bits(untraced)) {
+            continue;
+        }
         pn_vi x = pn_vi_load(batch->start[0] + i);
         pn_vi y = pn_vi_load(batch->start[1] + i);
         pn_vm inside = pn_vm_and(pn_vi_less_unsigned(x, pn_vi_set(grid.width)),
@@ -66,9 +71,10 @@ static int fill_queue(ponor_grid grid, pn_ray_batch *batch, int count, float max
                       .run_x = pn_vi_load(batch->run[0] + i),
                       .run_y = pn_vi_load(batch->run[1] + i)};
         rays.max_steps = step_bound(grid, x, y, rays, max_distance);
-        pn_vi_store(batch->steps + i,
-                    pn_vi_select(inside, pn_vi_set(PN_RAY_MISSED), pn_vi_set(PN_RAY_UNTRACED)));
-        length = enqueue(&batch->queue, length, pn_vm_and(inside, first_lanes(count - i)), rays);
+        pn_vm taken = pn_vm_and(untraced, inside);
+        pn_vi_store(batch->steps + i, pn_vi_select(taken, pn_vi_set(PN_RAY_MISSED), steps));
+        length = enqueue(&batch->queue, length, taken, rays);
+        *some_outside |= pn_vm_bits(taken) != pn_vm_bits(untraced);
     }
     return length;
 }
@@ -82,34 +88,47 @@ PN_INLINE pn_vm is_open(const uint8_t *tiles, int32_t last_address, pn_vi tile) 
     return pn_vi_equal(pn_vi_and(pn_vi_gather_bytes(tiles, address), byte), pn_vi_set(0));
 }
 
-// Looks at the next ROUND tiles of each queued ray. Returns the queue's new length.
-static int march_round(ponor_grid grid, pn_ray_batch *batch, int length, int32_t steps_before) {
-    pn_ray_queue *queue = &batch->queue;
+// Looks at the next ROUND tiles of each queued ray, and counts those that are open before a wall.
+static void look_ahead(ponor_grid grid, pn_ray_queue *queue, int length) {
     int32_t last_address = grid.width * grid.height - 4;
-    int kept = 0;
-    int arrived = 0;
     for (int i = 0; i < length; i += PN_LANES) {
         lanes rays = queued(queue, i);
         pn_vi step_x = signed_like(rays.run_x, 1);
         pn_vi step_y = signed_like(rays.run_y, grid.width);
         pn_vi gain_x = pn_vi_abs(rays.run_y);
         pn_vi gain_y = pn_vi_sub(pn_vi_set(0), pn_vi_abs(rays.run_x));
-        pn_vi arrival = pn_vi_shl(rays.id, ROUND_BITS);
-        pn_vm present = first_lanes(length - i);
-        pn_vm live = present;
+        pn_vi open = pn_vi_set(0);
+        pn_vm live = pn_vm_first(PN_LANES);
         PN_UNROLL
         for (int step = 0; step < ROUND; step++) {
             live = pn_vm_and(live, is_open(grid.tiles, last_address, rays.tile));
-            arrival = pn_vi_select(live, pn_vi_add(arrival, pn_vi_set(1)), arrival);
+            open = pn_vi_count_where(live, open);
             pn_vm in_x = pn_vi_less(rays.cross, pn_vi_set(0));
             rays.tile = pn_vi_add(rays.tile, pn_vi_select(in_x, step_x, step_y));
             rays.cross = pn_vi_add(rays.cross, pn_vi_select(in_x, gain_x, gain_y));
         }
-        pn_vm stopped = pn_vm_and_not(present, live);
+        pn_vi_store(queue->tile + i, rays.tile);
+        pn_vi_store(queue->cross + i, rays.cross);
+        pn_vi_store(queue->open + i, open);
+    }
+}
+
+// Takes the rays that have ended out of the queue, and returns its new length. This is a pass of
+// its own because a store whose address waits for a gather can hold up the loads after it.
+static int retire(pn_ray_batch *batch, int length, int32_t steps_before) {
+    pn_ray_queue *queue = &batch->queue;
+    int kept = 0;
+    int arrived = 0;
+    for (int i = 0; i < length; i += PN_LANES) {
+        lanes rays = queued(queue, i);
+        pn_vi open = pn_vi_load(queue->open + i);
+        pn_vm present = pn_vm_first(length - i);
+        pn_vm stopped = pn_vm_and(present, pn_vi_less(open, pn_vi_set(ROUND)));
+        pn_vm spent = pn_vi_less(rays.max_steps, pn_vi_set(steps_before + ROUND));
+        pn_vi arrival = pn_vi_add(pn_vi_shl(rays.id, ROUND_BITS), open);
         pn_vi_store_where(queue->arrivals + arrived, stopped, arrival);
         arrived += pn_vm_count(stopped);
-        pn_vm spent = pn_vi_less(rays.max_steps, pn_vi_set(steps_before + ROUND));
-        kept = enqueue(queue, kept, pn_vm_and_not(live, spent), rays);
+        kept = enqueue(queue, kept, pn_vm_and_not(present, pn_vm_or(stopped, spent)), rays);
     }
     for (int i = 0; i < arrived; i++) {
         int32_t arrival = queue->arrivals[i];
@@ -120,14 +139,16 @@ static int march_round(ponor_grid grid, pn_ray_batch *batch, int length, int32_t
 
 bool PN_THIS_ISA(pn_march)(pn_reader *reader, pn_ray_batch *batch, int count, double max_distance) {
     ponor_grid grid = reader->world.grid;
-    int length = fill_queue(grid, batch, count, (float)PN_MIN(max_distance, 2.0 * PONOR_MAX_SIDE));
-    bool untraced = length < count;
+    bool some_outside = false;
+    int length = fill_queue(grid, batch, count, (float)PN_MIN(max_distance, 2.0 * PONOR_MAX_SIDE),
+                            &some_outside);
     for (int32_t steps = 0; length > 0; steps += ROUND) {
-        length = march_round(grid, batch, length, steps);
+        look_ahead(grid, &batch->queue, length);
+        length = retire(batch, length, steps);
         if ((steps + ROUND) % STEPS_BETWEEN_POLLS == 0 && pn_cancelled(&reader->run)) {
             reader->status = PONOR_CANCELLED;
             break;
         }
     }
-    return untraced;
+    return some_outside;
 }

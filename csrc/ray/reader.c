@@ -1,8 +1,11 @@
 #include "ray/reader.h"
 
 #include "base/hash.h"
+#include "base/integer.h"
 #include "base/parallel.h"
 #include "base/status.h"
+
+#include <string.h>
 
 // A cave is generated in blocks. When a reader holds MAX_BLOCKS of them, it forgets them all.
 enum { BLOCK = 64, MAX_BLOCKS = 4096, TABLE_SLOTS = 2 * MAX_BLOCKS };
@@ -76,14 +79,21 @@ static ponor_status seek_in_cave(pn_reader *reader, int64_t x, int64_t y) {
     return PONOR_OK;
 }
 
+static bool holds(ponor_rect area, int64_t x, int64_t y) {
+    return (uint64_t)(x - area.x) < (uint64_t)area.width &&
+           (uint64_t)(y - area.y) < (uint64_t)area.height;
+}
+
+static const uint8_t *tile_of(const pn_patch *patch, int64_t x, int64_t y) {
+    return patch->tiles + (y - patch->area.y) * patch->area.width + (x - patch->area.x);
+}
+
 bool pn_reader_seek(pn_reader *reader, int64_t x, int64_t y) {
     const pn_bounds *bounds = &reader->bounds;
-    const ponor_rect *area = &reader->patch.area;
     if (reader->status != PONOR_OK) {
         return false;
     }
-    if ((uint64_t)(x - area->x) < (uint64_t)area->width &&
-        (uint64_t)(y - area->y) < (uint64_t)area->height) {
+    if (holds(reader->patch.area, x, y)) {
         return true;
     }
     if (x < bounds->low[0] || x > bounds->high[0] || y < bounds->low[1] || y > bounds->high[1]) {
@@ -97,8 +107,33 @@ bool pn_reader_seek(pn_reader *reader, int64_t x, int64_t y) {
     return reader->status == PONOR_OK;
 }
 
-bool pn_reader_is_open(pn_reader *reader, int64_t x, int64_t y) {
+pn_patch pn_reader_cover(pn_reader *reader, ponor_rect area, uint8_t *scratch) {
     const pn_patch *patch = &reader->patch;
-    return pn_reader_seek(reader, x, y) &&
-           !patch->tiles[(y - patch->area.y) * patch->area.width + (x - patch->area.x)];
+    pn_bounds wanted = bounds_of(area);
+    if (holds(patch->area, area.x, area.y) && holds(patch->area, wanted.high[0], wanted.high[1])) {
+        return *patch;
+    }
+    memset(scratch, 1, (size_t)area.width * (size_t)area.height);
+    int64_t right = PN_MIN(wanted.high[0], reader->bounds.high[0]) + 1;
+    int64_t bottom = PN_MIN(wanted.high[1], reader->bounds.high[1]) + 1;
+    // Patches tile the world in rows and columns.
+    for (int64_t top = PN_MAX(area.y, reader->bounds.low[1]); top < bottom;) {
+        int64_t x = PN_MAX(area.x, reader->bounds.low[0]);
+        int64_t end = bottom;
+        while (x < right && pn_reader_seek(reader, x, top)) {
+            int64_t width = PN_MIN(patch->area.x + patch->area.width, right) - x;
+            end = PN_MIN(patch->area.y + patch->area.height, bottom);
+            for (int64_t y = top; y < end; y++) {
+                memcpy(scratch + (y - area.y) * area.width + (x - area.x), tile_of(patch, x, y),
+                       (size_t)width);
+            }
+            x += width;
+        }
+        top = end;
+    }
+    return (pn_patch){scratch, area};
+}
+
+bool pn_reader_is_open(pn_reader *reader, int64_t x, int64_t y) {
+    return pn_reader_seek(reader, x, y) && !*tile_of(&reader->patch, x, y);
 }

@@ -30,7 +30,9 @@ ponor_status pn_reader_close(pn_reader *reader);
 /// Makes `reader->patch` the patch that holds tile (x, y). False if the world has no such tile.
 bool pn_reader_seek(pn_reader *reader, int64_t x, int64_t y);
 
+/// A patch that covers `area`: the latest one if it does, or else `scratch`, filled with the area's
+/// tiles. Where the world has none, they are walls.
+pn_patch pn_reader_cover(pn_reader *reader, ponor_rect area, uint8_t *scratch);
+
 /// Whether the world has a tile (x, y), and it is open.
 bool pn_reader_is_open(pn_reader *reader, int64_t x, int64_t y);
-
-static inline bool pn_is_grid(ponor_world world) { return !world.cave && !world.window; }

@@ -1,6 +1,7 @@
 // ponor_render and the renderer: checks, and the sharing of frames or rows among threads.
 #include "base/integer.h"
 #include "base/parallel.h"
+#include "base/simd.h"
 #include "base/status.h"
 #include "ray/view.h"
 
@@ -47,7 +48,7 @@ static void write_depths(const picture *job, ponor_frame frame) {
         frame.depths[x] = depths[x] == PN_NO_WALL ? HUGE_VALF : (float)depths[x] / PN_FIXED_ONE;
     }
     for (int32_t i = 0; frame.ray_ends && i < 2 * job->lens->width; i++) {
-        int64_t direction = job->camera.leftmost[i % 2] + i / 2 * job->camera.step[i % 2];
+        int64_t direction = pn_column_direction(&job->camera, i / 2, i % 2);
         int64_t offset = direction * PN_MIN(depths[i / 2], job->lens->far) >> PN_SINE_BITS;
         frame.ray_ends[i] = (float)offset / PN_FIXED_ONE;
     }
@@ -68,9 +69,13 @@ static ponor_status draw(const pn_lens *lens, const pn_columns *columns, pn_read
     if (reader->world.window && !holds_view(reader, pose, lens->reach)) {
         return PONOR_OUT_OF_RANGE;
     }
-    picture job = {lens, columns, pn_aim_camera(lens, pose), frame.pixels,
+    // A flat row is as fast as memory only if its loads are aligned whenever its stores are.
+    pn_columns aligned = *columns;
+    aligned.depth += (uintptr_t)frame.pixels / 4 % PN_MAX_LANES;
+    aligned.light += (uintptr_t)frame.pixels / 4 % PN_MAX_LANES;
+    picture job = {lens, &aligned, pn_aim_camera(lens, pose), frame.pixels,
                    .rows = (lens->height + 1) / 2};
-    pn_cast_columns(lens, &job.camera, reader, columns);
+    pn_cast_columns(lens, &job.camera, reader, &aligned);
     PN_TRY(reader->status);
     write_depths(&job, frame);
     int workers = pn_workers(run, pixel_work(lens) / WORK_FOR_A_THREAD);

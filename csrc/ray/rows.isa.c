@@ -3,8 +3,7 @@
 #include "base/simd_lanes.h"
 #include "ray/view.h"
 
-// Where the vector after the one at `x` starts. The first step is a short one that aligns the
-// stores, and the last ends with the row: vectors may overlap.
+// The pixels up to the first aligned store. Stores may overlap, so a row needs no partial ones.
 PN_INLINE int32_t first_step(const uint8_t *row) {
     return PN_LANES - (int32_t)((uintptr_t)row / 4 % PN_LANES);
 }
@@ -20,13 +19,13 @@ typedef struct flat_row {
     pn_vi depth, ground;
 } flat_row;
 
-PN_INLINE pn_vi flat_pixels(flat_row row, int32_t x) {
+PN_INLINE pn_vi flat_pixels(flat_row row, ptrdiff_t x) {
     pn_vm ground = pn_vi_less(row.depth, pn_vi_load(row.depths + x));
     return pn_vi_select(ground, row.ground, pn_vi_load(row.walls + x));
 }
 
-static void draw_flat(const pn_columns *columns, int32_t width, pn_row at, uint32_t ground,
-                      uint8_t *pixels) {
+PN_INLINE void draw_flat(const pn_columns *columns, int32_t width, int32_t nearest_wall, pn_row at,
+                         uint32_t ground, uint8_t *pixels) {
     flat_row row = {columns->depth, columns->light, pn_vi_set(at.depth),
                     pn_vi_set((int32_t)pn_lit(ground, at.light))};
     if (width < PN_LANES) {
@@ -35,7 +34,19 @@ static void draw_flat(const pn_columns *columns, int32_t width, pn_row at, uint3
     }
     int32_t last = width - PN_LANES;
     pn_vi_store(pixels, flat_pixels(row, 0));
-    for (int32_t x = first_step(pixels); x < last; x += PN_LANES) {
+    ptrdiff_t x = first_step(pixels);
+    if (at.depth < nearest_wall) {
+        for (; x < last; x += PN_LANES) {
+            pn_vi_store(pixels + 4 * x, row.ground);
+        }
+    }
+    for (; x + 3 * PN_LANES < last; x += 4 * PN_LANES) {
+        PN_UNROLL
+        for (ptrdiff_t next = 0; next < 4 * PN_LANES; next += PN_LANES) {
+            pn_vi_store(pixels + 4 * (x + next), flat_pixels(row, x + next));
+        }
+    }
+    for (; x < last; x += PN_LANES) {
         pn_vi_store(pixels + 4 * x, flat_pixels(row, x));
     }
     pn_vi_store(pixels + 4 * last, flat_pixels(row, last));
@@ -44,7 +55,8 @@ static void draw_flat(const pn_columns *columns, int32_t width, pn_row at, uint3
 typedef struct textured_row {
     pn_columns columns;
     const pn_texel_pair *pairs;
-    pn_vi stride, half_pixels, depth, light, texel, shift;
+    pn_vi stride, half_pixels, depth, light, texel;
+    int shift;
     pn_vi u, v;              ///< where the first vector meets the ground, in 2^-32 of a texture
     uint32_t u_step, v_step; ///< for each column
 } textured_row;
@@ -58,9 +70,9 @@ PN_INLINE pn_vi lit(pn_vi colour, pn_vi light) {
 }
 
 // The ground's texel on one axis. Two shifts, because the last level needs one of 32.
-PN_INLINE pn_vi ground_texel(pn_vi first, uint32_t step, int32_t x, pn_vi shift) {
+PN_INLINE pn_vi ground_texel(pn_vi first, uint32_t step, int32_t x, int shift) {
     pn_vi place = pn_vi_add(first, pn_vi_set((int32_t)(step * (uint32_t)x)));
-    return pn_vi_shr_each(pn_vi_shr(place, 1), shift);
+    return pn_vi_shr(pn_vi_shr(place, 1), shift);
 }
 
 PN_INLINE void textured_pixels(const textured_row *row, int32_t x, pn_vi *upper, pn_vi *lower) {
@@ -110,7 +122,7 @@ static void draw_textured(const pn_lens *lens, const pn_camera *camera, const pn
                         .depth = pn_vi_set(at.depth),
                         .light = pn_vi_set(at.light),
                         .texel = pn_vi_set(pn_level_start(textures, false, at.level)),
-                        .shift = pn_vi_set(31 - textures->bits + at.level),
+                        .shift = 31 - textures->bits + at.level,
                         .u = ground_start(lens, camera, 0, at.depth),
                         .v = ground_start(lens, camera, 1, at.depth),
                         .u_step = ground_offset(lens, camera->step[0], at.depth),
@@ -142,13 +154,17 @@ void PN_THIS_ISA(pn_draw_rows)(const pn_lens *lens, const pn_camera *camera,
         return;
     }
     // Flat rows are bound by memory, so each half is written in the order of its addresses.
-    const ponor_textures *textures = lens->textures;
-    pn_texel_pair ground = textures->pairs[pn_level_start(textures, false, textures->bits)];
+    pn_texel_pair ground = pn_mean_colours(lens->textures, false);
+    int32_t nearest = PN_NO_WALL;
+    for (int32_t x = 0; x < lens->width; x++) {
+        nearest = PN_MIN(nearest, columns->depth[x]);
+    }
     for (int32_t y = first; y < end; y++) {
-        draw_flat(columns, lens->width, lens->rows[y], ground.upper, pixels + (size_t)y * pitch);
+        draw_flat(columns, lens->width, nearest, lens->rows[y], ground.upper,
+                  pixels + (size_t)y * pitch);
     }
     for (int32_t y = end - 1; y >= first; y--) {
-        draw_flat(columns, lens->width, lens->rows[y], ground.lower,
+        draw_flat(columns, lens->width, nearest, lens->rows[y], ground.lower,
                   pixels + (size_t)(lens->height - 1 - y) * pitch);
     }
 }

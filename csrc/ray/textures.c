@@ -1,10 +1,11 @@
 #include "ray/textures.h"
 
 #include "base/integer.h"
+#include "base/parallel.h"
 #include "base/status.h"
 
 // The padding keeps the rows of the table from sharing cache sets.
-enum { MAX_BITS = 10, ROW_PADDING = 8 };
+enum { MAX_BITS = 10, ROW_PADDING = 8, STONE_PIXELS = PN_STONE_SIDE * PN_STONE_SIDE };
 
 static uint32_t mean_colour(ponor_image image, int64_t left, int64_t top, int64_t right,
                             int64_t bottom) {
@@ -53,8 +54,8 @@ static void fill_level(ponor_textures *textures, const ponor_image images[PN_SUR
 }
 
 static ponor_status use_built_in(ponor_image *image, pn_surface surface, pn_arena *scratch) {
-    uint8_t *pixels = PN_TAKE(scratch, uint8_t, 4 * PN_STONE_SIDE * PN_STONE_SIDE);
-    int32_t *heights = PN_TAKE(scratch, int32_t, PN_STONE_SIDE *PN_STONE_SIDE);
+    uint8_t *pixels = PN_TAKE(scratch, uint8_t, 4 * STONE_PIXELS);
+    int32_t *heights = PN_TAKE(scratch, int32_t, STONE_PIXELS);
     if (scratch->failed) {
         return PONOR_OUT_OF_MEMORY;
     }
@@ -64,7 +65,7 @@ static ponor_status use_built_in(ponor_image *image, pn_surface surface, pn_aren
 }
 
 static ponor_status fill(ponor_textures *textures, ponor_image images[PN_SURFACES],
-                         pn_arena *scratch) {
+                         pn_arena *scratch, const ponor_run *run) {
     int32_t longest = 1;
     for (int surface = 0; surface < PN_SURFACES; surface++) {
         ponor_image *image = &images[surface];
@@ -88,6 +89,7 @@ static ponor_status fill(ponor_textures *textures, ponor_image images[PN_SURFACE
         return PONOR_OUT_OF_MEMORY;
     }
     for (int level = 0; level <= textures->bits; level++) {
+        PN_TRY(pn_cancelled(run) ? PONOR_CANCELLED : PONOR_OK);
         fill_level(textures, images, level);
     }
     return PONOR_OK;
@@ -105,7 +107,7 @@ ponor_status ponor_textures_create(ponor_image wall, ponor_image floor, ponor_im
     }
     **textures = (ponor_textures){.arena = arena};
     pn_arena scratch = pn_arena_open(run);
-    ponor_status status = fill(*textures, (ponor_image[]){wall, floor, ceiling}, &scratch);
+    ponor_status status = fill(*textures, (ponor_image[]){wall, floor, ceiling}, &scratch, run);
     pn_arena_close(&scratch);
     if (status != PONOR_OK) {
         ponor_textures_destroy(*textures);

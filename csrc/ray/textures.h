@@ -28,6 +28,10 @@ static inline int32_t pn_level_start(const ponor_textures *textures, bool wall, 
     return (wall ? side * textures->stride : 0) + 2 * (side - (side >> level));
 }
 
+static inline pn_texel_pair pn_mean_colours(const ponor_textures *textures, bool wall) {
+    return textures->pairs[pn_level_start(textures, wall, textures->bits)];
+}
+
 typedef enum pn_surface { PN_WALL, PN_FLOOR, PN_CEILING, PN_SURFACES } pn_surface;
 
 enum { PN_STONE_SIDE = 128 };

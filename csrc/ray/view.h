@@ -42,7 +42,7 @@ typedef struct pn_camera {
     int64_t leftmost[2], step[2];
 } pn_camera;
 
-/// For each column. Every array has PN_MAX_LANES items at least.
+/// For each column. Every array has room for PN_MAX_LANES more, and for twice that at least.
 typedef struct pn_columns {
     int32_t *depth; ///< or PN_NO_WALL
     int32_t *light; ///< flat: the lit colour
@@ -66,6 +66,10 @@ void pn_cast_columns(const pn_lens *lens, const pn_camera *camera, pn_reader *re
 typedef void pn_rows_kernel(const pn_lens *lens, const pn_camera *camera, const pn_columns *columns,
                             int32_t first, int32_t end, uint8_t *pixels);
 PN_DECLARE_PER_ISA(pn_rows_kernel, pn_draw_rows);
+
+static inline int64_t pn_column_direction(const pn_camera *camera, int32_t column, int axis) {
+    return camera->leftmost[axis] + column * camera->step[axis];
+}
 
 /// The square of what is left of the way to `far`, from 0 to 256.
 static inline int32_t pn_light_at(const pn_lens *lens, int64_t depth) {

@@ -25,13 +25,16 @@ typedef struct pn_ray {
 /// The ray from the position of `pose` in direction (x, y), whose components are below 2^40.
 pn_ray pn_ray_from(ponor_pose pose, int64_t x, int64_t y);
 
-/// How far a ray from `pose` has come at its last step, in 2^-16 tiles if its direction is 2^30
-/// long. It must have taken between 1 and 2^16 steps.
+/// How far a ray from `pose` has come on the axis of its last step, in 2^-46 tiles. It must have
+/// taken between 1 and 2^16 steps.
+static inline uint64_t pn_ray_travel(const pn_ray *ray, ponor_pose pose) {
+    int64_t line = (ray->cell[ray->side] + (ray->direction[ray->side] < 0)) * PN_FIXED_ONE;
+    return (uint64_t)llabs(line - (ray->side ? pose.y : pose.x)) << PN_SINE_BITS;
+}
+
+/// The same along the ray: in 2^-16 tiles, if its direction is 2^30 long.
 static inline int64_t pn_ray_depth(const pn_ray *ray, ponor_pose pose) {
-    int64_t run = ray->direction[ray->side];
-    int64_t line = (ray->cell[ray->side] + (run < 0)) * PN_FIXED_ONE;
-    uint64_t travel = (uint64_t)llabs(line - (ray->side ? pose.y : pose.x));
-    return (int64_t)((travel << PN_SINE_BITS) / (uint64_t)llabs(run));
+    return (int64_t)(pn_ray_travel(ray, pose) / (uint64_t)llabs(ray->direction[ray->side]));
 }
 
 /// Moves `ray` to its first wall. False if there is none within `max_steps`, whose product with

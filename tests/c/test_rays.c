@@ -23,12 +23,11 @@ static ponor_world scatter(uint64_t *random, uint64_t one_in) {
     return (ponor_world){.grid = {tiles, SIDE, SIDE}};
 }
 
-static ponor_textures *plain_textures(const ponor_run *run) {
+static ponor_textures *plain_textures(void) {
     static const uint8_t pixels[] = {200, 90, 10, 0, 20, 250, 90, 0, 0, 0, 255, 0};
     ponor_image image = {pixels, 3, 1};
     ponor_textures *textures = NULL;
-    ponor_status status = ponor_textures_create(image, image, image, &textures, run);
-    CHECK(status == (textures ? PONOR_OK : PONOR_OUT_OF_MEMORY));
+    CHECK_OK(ponor_textures_create(image, image, image, &textures, NULL));
     return textures;
 }
 
@@ -46,7 +45,7 @@ static void test_trigonometry(void) {
 // Half of the cameras stand on grid lines and look along multiples of 45 degrees, for the ties.
 static void test_bisection_against_every_column(void) {
     uint64_t random = 1;
-    ponor_textures *textures = plain_textures(NULL);
+    ponor_textures *textures = plain_textures();
     for (int trial = 0; trial < 600; trial++) {
         ponor_world world = scatter(&random, trial % 3 ? 5 : 150);
         ponor_view_def view = {WIDTH, 1, 0.3 + trial % 9 * 0.3, 1 + trial % 23, 1, false};
@@ -78,7 +77,7 @@ static void test_bisection_against_every_column(void) {
 static void test_ray_ends_lie_on_the_wall(void) {
     const uint8_t row[] = {0, 0, 0, 1};
     ponor_world world = {.grid = {row, 4, 1}};
-    ponor_textures *textures = plain_textures(NULL);
+    ponor_textures *textures = plain_textures();
     ponor_view_def view = {3, 1, PN_PI / 2, 9, 1, true};
     float ends[6];
     ponor_frame frame = {.ray_ends = ends};
@@ -102,12 +101,11 @@ static ponor_status cast(void *world, const ponor_run *run) {
 }
 
 static ponor_status draw(void *world, const ponor_run *run) {
-    ponor_textures *textures = plain_textures(run);
+    ponor_textures *textures = plain_textures();
     ponor_renderer *renderer = NULL;
     ponor_view_def view = {WIDTH, HEIGHT, 1.3, 9, 2, true};
     ponor_frame frames = {results.pixels, results.depths, NULL};
-    ponor_status status =
-        textures ? ponor_renderer_create(view, textures, &renderer, run) : PONOR_OUT_OF_MEMORY;
+    ponor_status status = ponor_renderer_create(view, textures, &renderer, run);
     if (status == PONOR_OK) {
         status = ponor_render(*(ponor_world *)world, poses, POSES, view, textures, frames, run);
     }
@@ -129,6 +127,23 @@ static ponor_status make_stone(void *unused, const ponor_run *run) {
     ponor_status status = ponor_textures_create(dot, dot, (ponor_image){0}, &textures, run);
     ponor_textures_destroy(textures);
     return status;
+}
+
+static volatile int stop;
+static int polls;
+
+static void stop_at_the_second_poll(void) { stop = ++polls >= 2; }
+
+// The first poll comes before any ray, so the second must come from among the steps of this one.
+static void test_cancelling_a_long_ray(void) {
+    static const uint8_t corridor[100000];
+    ponor_world world = {.grid = {corridor, sizeof corridor, 1}};
+    ponor_run run = {.cancel = &stop, .poll = stop_at_the_second_poll};
+    for (int x = -1; x <= 1; x += 2) {
+        stop = polls = 0;
+        ponor_rays rays = {(double[]){x, 0.5}, (double[]){1, 0}, 1, false, false};
+        CHECK(ponor_cast_rays(world, rays, INFINITY, (ponor_ray_hits){0}, &run) == PONOR_CANCELLED);
+    }
 }
 
 static void test_bad_arguments(ponor_world world, const ponor_cave_def *cave) {
@@ -153,7 +168,7 @@ static void test_bad_arguments(ponor_world world, const ponor_cave_def *cave) {
 // The corners of what a view may be, for the sanitizers to watch.
 static void test_extreme_views(ponor_world world) {
     static uint8_t pixels[PONOR_MAX_VIEW_SIDE * 4];
-    ponor_textures *textures = plain_textures(NULL);
+    ponor_textures *textures = plain_textures();
     for (int i = 0; i < 32; i++) {
         ponor_view_def view = {i & 1 ? PONOR_MAX_VIEW_SIDE : 1,
                                i & 1 ? 1 : PONOR_MAX_VIEW_SIDE,
@@ -188,6 +203,8 @@ int main(void) {
     }
     check_allocation_failures(walk, &worlds[1]);
     check_allocation_failures(make_stone, NULL);
+    check_cancellation(make_stone, NULL);
+    test_cancelling_a_long_ray();
     test_bad_arguments(worlds[0], &cave);
     test_extreme_views(worlds[0]);
     return 0;

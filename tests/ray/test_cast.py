@@ -165,6 +165,21 @@ def test_one_origin_or_direction_is_shared():
         )
 
 
+@given(
+    st.integers(0, 2**32),
+    st.sampled_from([0, 0.003, 0.03, 0.3]),
+    st.sampled_from([None, 0, 4, 20.5, 22, 40]),
+)
+def test_a_fan_equals_its_rays_cast_apart(seed, density, limit):
+    rng = np.random.default_rng(seed)
+    grid = rng.random(rng.integers(1, 150, 2)) < density
+    origin = rng.integers(-4, 2 * np.array(grid.shape[::-1]) + 4) / 2
+    directions = rng.integers(-9, 10, (601, 2))
+    directions[~directions.any(axis=1)] = 1
+    apart = ponor.digest(ponor.cast_rays(grid, np.tile(origin, (601, 1)), directions, limit))
+    assert apart == same_everywhere(lambda _: ponor.cast_rays(grid, origin, directions, limit))
+
+
 def test_empty_inputs():
     assert ponor.cast_rays([[1]], [], []).cell.shape == (0, 2)
     assert len(ponor.cast_rays([[1]], (0, 0), np.empty((0, 2)))) == 0

@@ -40,7 +40,7 @@ class Query(NamedTuple):
         return message or past_the_edge("origins", self.origins)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Rays:
     """Where n rays ended.
 
@@ -108,13 +108,13 @@ def _reach(max_distance: float | None, world: World) -> float:
 @caster(2)
 def _cast_in_plane(query: Query, threads: int | None) -> Rays:
     world, origins, directions, max_distance = query
-    native = as_world(world)
+    native, _ = as_world(world)
     result = Rays._empty(query)
     shared = len(origins) == 1, len(directions) == 1
-    rays = (readable(origins), readable(directions), query.rays, *shared)
+    rays = (readable(origins), readable(directions), len(result.hit), *shared)
     call(
         lib.ponor_cast_rays,
-        native.struct,
+        native,
         rays,
         max_distance,
         result._pointers(),
@@ -173,17 +173,17 @@ def lidar(
     >>> ponor.lidar([[1, 0, 0, 1]], [(1.5, 0.5, 0)], beams=4).tolist()
     [[0.5, inf, 1.5, inf]]
     """
-    native = as_world(world)
+    native, grids = as_world(world)
     rows = as_reals(poses, "poses", 3, limit=MAX_ROWS, single=True)
     beams = integer(beams, "beams", 1, MAX_SIDE)
     fov = real(fov, "fov")
     if not 0 <= fov < 2 * math.pi + 1e-6:
         raise ValueError(f"fov must be from 0 to 2π radians, not {fov}")
     scanner = (beams, fov, _reach(max_distance, world))
-    distances = output(out, (len(rows), beams), np.float32, rows, *native.grids)
+    distances = output(out, (len(rows), beams), np.float32, rows, *grids)
     call(
         lib.ponor_lidar,
-        native.struct,
+        native,
         readable(rows),
         len(rows),
         scanner,

@@ -47,7 +47,7 @@ def _draw_rays(rays: Rays, ax: Axes, **options: Any) -> None:
         draw_grid(world, ax)
     ax.autoscale(False)
     segments = np.stack(np.broadcast_arrays(origins, ends), axis=1)
-    style = {"color": ORANGE, "linewidth": 0.6, "alpha": 0.8} | options
+    style: dict[str, Any] = {"color": ORANGE, "linewidth": 0.6, "alpha": 0.8} | options
     ax.add_collection(LineCollection(list(segments), **style), autolim=False)
     ax.plot(*ends[rays.hit].T, ".", color=RED, markersize=2)
     ax.plot(*origins.T, "o", color=RED, markersize=5 if len(origins) == 1 else 2)

@@ -1,8 +1,10 @@
 """What walls, floor and ceiling look like."""
 
+from __future__ import annotations
+
 import functools
 import os
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,10 +12,13 @@ from numpy.typing import ArrayLike, NDArray
 from ponor.base.arrays import describe_first
 from ponor.base.native import call, ffi, lib, readable
 
-Picture = ArrayLike | str | os.PathLike[str]
+if TYPE_CHECKING:
+    import PIL.Image
+
+Picture: TypeAlias = "ArrayLike | str | os.PathLike[str] | PIL.Image.Image"
 
 
-def _decoded(picture: Picture) -> NDArray[Any]:
+def _decoded(picture: object) -> NDArray[Any]:
     from PIL import Image, ImageOps
 
     if isinstance(picture, str | os.PathLike):
@@ -22,7 +27,7 @@ def _decoded(picture: Picture) -> NDArray[Any]:
     if not isinstance(picture, Image.Image):
         return np.asarray(picture)
     if picture.mode.startswith("I"):  # 16-bit grey, which `convert` would clip
-        return np.asarray(picture) >> 8
+        return np.asarray(np.asarray(picture) >> 8)
     return np.asarray(picture.convert("RGBA"))
 
 
@@ -30,11 +35,12 @@ def _rgba(picture: Picture, name: str) -> NDArray[np.uint8]:
     array = _decoded(picture)
     if array.dtype.kind not in "iuf":
         raise TypeError(f"{name} must be a colour, an image or a file name, not {picture!r}")
+    shape = array.shape
     if array.ndim in (1, 2):
         array = array[None, None] if array.ndim == 1 else array[..., None].repeat(3, axis=2)
     if array.ndim != 3 or array.shape[2] not in (3, 4):
         raise ValueError(
-            f"{name} must have shape (3,), (h, w), (h, w, 3) or (h, w, 4), not {np.shape(picture)}"
+            f"{name} must have shape (3,), (h, w), (h, w, 3) or (h, w, 4), not {shape}"
         )
     height, width = array.shape[:2]
     if not 1 <= min(width, height) <= max(width, height) <= lib.PONOR_MAX_IMAGE_SIDE:

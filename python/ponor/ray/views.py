@@ -1,6 +1,7 @@
 """`render`: first-person views."""
 
-from typing import Literal, TypedDict, Unpack, overload
+import functools
+from typing import Any, Literal, TypedDict, Unpack, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,6 +16,7 @@ Pixels = NDArray[np.uint8]
 Depths = NDArray[np.float32]
 
 DEFAULT_VIEW = lib.ponor_default_view()
+_PLAIN = (float, int)
 _WALL_HEIGHTS = {1: 1, 2: 2, 4: 4}
 
 
@@ -26,12 +28,28 @@ class _Options(TypedDict, total=False):
     threads: int | None
 
 
-def _poses(position: ArrayLike, angle: ArrayLike) -> tuple[NDArray[np.float64], tuple[int, ...]]:
-    """Rows of (x, y, angle), and the shape of the batch: () for a single view."""
-    if type(position) is tuple and len(position) == 2 and isinstance(angle, int | float):
+@functools.lru_cache(maxsize=64, typed=True)
+def _view(
+    width: int, height: int, fov: float, max_distance: int, wall_height: int, textured: bool
+) -> Any:
+    """A checked `ponor_view_def`. Callers repeat one for many frames, so it is checked once."""
+    members = (
+        integer(width, "size's width", 1, lib.PONOR_MAX_VIEW_SIDE),
+        integer(height, "size's height", 1, lib.PONOR_MAX_VIEW_SIDE),
+        real(fov, "fov in radians", 0.01, 3),
+        integer(max_distance, "max_distance", 1, lib.PONOR_MAX_VIEW_DEPTH),
+        choice(wall_height, "wall_height", _WALL_HEIGHTS),
+        flag(textured, "textured"),
+    )
+    return ffi.new("ponor_view_def *", members)[0]
+
+
+def _poses(position: ArrayLike, angle: ArrayLike) -> tuple[Any, tuple[int, ...]]:
+    """x, y and angle for each view, as C takes them, and the batch's shape: () for one view."""
+    if isinstance(position, tuple) and len(position) == 2 and isinstance(angle, _PLAIN):
         x, y = position
-        if isinstance(x, int | float) and isinstance(y, int | float):
-            return np.array([(x, y, angle)], np.float64), ()
+        if isinstance(x, _PLAIN) and isinstance(y, _PLAIN):
+            return (x, y, angle), ()
     points = as_reals(position, "position", 2, limit=MAX_ROWS, single=True)
     angles = as_reals(np.atleast_1d(angle), "angle", limit=MAX_ROWS)
     if len(points) != len(angles) and len(points) != 1 and len(angles) != 1:
@@ -41,7 +59,8 @@ def _poses(position: ArrayLike, angle: ArrayLike) -> tuple[NDArray[np.float64], 
         )
     poses = np.empty((len(angles if len(points) == 1 else points), 3))
     poses[:, :2], poses[:, 2] = points, angles
-    return poses, () if np.shape(position) == (2,) and np.ndim(angle) == 0 else (len(poses),)
+    single = np.shape(position) == (2,) and np.ndim(angle) == 0
+    return readable(poses), () if single else (len(poses),)
 
 
 @overload
@@ -72,7 +91,7 @@ def render(
 ) -> tuple[Pixels, Depths]: ...
 
 
-def render(  # type: ignore[misc]  # mypy cannot match unpacked options with named ones
+def render(
     world: World,
     position: ArrayLike,
     angle: ArrayLike,
@@ -102,34 +121,32 @@ def render(  # type: ignore[misc]  # mypy cannot match unpacked options with nam
     >>> pixels.shape, depths.tolist()
     ((3, 4, 4), [1.5, 1.5, 1.5, 1.5])
     """
-    native = as_world(world)
+    native, grids = as_world(world)
     poses, batch = _poses(position, angle)
     width, height = items(size, "size", 2)
-    width = integer(width, "size's width", 1, lib.PONOR_MAX_VIEW_SIDE)
-    height = integer(height, "size's height", 1, lib.PONOR_MAX_VIEW_SIDE)
-    view = (
-        width,
-        height,
-        real(fov, "fov in radians", 0.01, 3),
-        integer(max_distance, "max_distance", 1, lib.PONOR_MAX_VIEW_DEPTH),
-        choice(wall_height, "wall_height", _WALL_HEIGHTS),
-        flag(textured, "textured"),
-    )
+    try:
+        view = _view(width, height, fov, max_distance, wall_height, textured)
+    except TypeError:  # the checks name an argument that the cache cannot hash
+        view = _view.__wrapped__(width, height, fov, max_distance, wall_height, textured)
     if textures is None:
         textures = built_in()
     elif not isinstance(textures, Textures):
         raise TypeError(f"textures must be a ponor.Textures, not a {type(textures).__name__}")
-    pixels = output(out, (*batch, height, width, 4), np.uint8, *native.grids)
-    depths = np.empty((*batch, width), np.float32) if flag(depth, "depth") else None
+    pixels = output(out, (*batch, height, width, 4), np.uint8, *grids)
+    depths = None
+    if depth is not False and flag(depth, "depth"):
+        depths = np.empty((*batch, width), np.float32)
     call(
         lib.ponor_render,
-        native.struct,
-        readable(poses),
-        len(poses),
+        native,
+        poses,
+        batch[0] if batch else 1,
         view,
         textures._pointer,
         (writable(pixels), writable(depths), ffi.NULL),
         threads=threads,
-        explain=lambda _: explain_poses("(x, y, angle)", poses),
+        explain=lambda _: explain_poses(
+            "(x, y, angle)", np.array(list(poses), float).reshape(-1, 3)
+        ),
     )
     return pixels if depths is None else (pixels, depths)

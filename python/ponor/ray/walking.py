@@ -43,9 +43,10 @@ class Walker:
         angle: float | None = None,
         radius: float = lib.ponor_default_walker().radius / _ONE,
     ) -> None:
-        self._world = as_world(world)
+        self._native, grids = as_world(world)
+        self._world = grids[0] if grids else world
         if position is None:
-            position = _usual_start(world, self._world.grids)
+            position = _usual_start(world, grids)
         x, y = (real(value, "position") for value in items(position, "position", 2))
         pose = x, y, 0.0 if angle is None else real(angle, "angle")
         self._state = ffi.new("ponor_walker *")
@@ -65,7 +66,7 @@ class Walker:
                 lib.PONOR_OUT_OF_RANGE: f"the walker's tile at {self.position} is now a wall",
             }.get(status)
 
-        call(function, self._state, self._world.struct, *arguments, threads=1, explain=explain)
+        call(function, self._state, self._native, *arguments, threads=1, explain=explain)
 
     @property
     def position(self) -> tuple[float, float]:
@@ -91,7 +92,7 @@ class Walker:
         self._call(lib.ponor_walker_move, ahead, aside)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._world.source, self.position, self.angle, self.radius)
+        return type(self), (self._world, self.position, self.angle, self.radius)
 
     def __repr__(self) -> str:
         return f"Walker(position={self.position}, angle={self.angle:.4f})"

@@ -1,42 +1,44 @@
 """What rays, views and walkers share: the world they are in, and the checks of a pose."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ponor.base.arrays import Grid, as_grid, describe_first, not_finite
-from ponor.base.checks import WORLD_LIMIT
+from ponor.base.checks import MAX_SIDE, WORLD_LIMIT
+from ponor.base.level import Level
 from ponor.base.native import ffi, lib, readable
 from ponor.base.recipe import Recipe
 from ponor.cave import Cave
 
 World = ArrayLike | Recipe
 MAX_ROWS = 2**31 - 1
-
-_WORLD = ffi.typeof("ponor_world *")
-
-
-class NativeWorld(NamedTuple):
-    """A `ponor_world`, and the grid or the Cave that it points into."""
-
-    struct: Any
-    source: Any
-    grids: tuple[Grid, ...]
-    """The grid, if there is one: an output must keep clear of it."""
+_BYTE = np.dtype(np.uint8)
 
 
-def as_world(world: World) -> NativeWorld:
-    """A grid, a Level or a Cave, ready for C."""
-    struct = ffi.new(_WORLD)[0]
-    if isinstance(world, Cave):
-        struct.cave = world._definition
-        return NativeWorld(struct, world, ())
-    if isinstance(world, Recipe):
+def _is_plain_grid(array: NDArray[Any]) -> bool:
+    """Whether `as_grid` would have nothing to do or to refuse; asking costs small calls less."""
+    return (
+        array.dtype is _BYTE
+        and array.ndim == 2
+        and 0 < array.size <= MAX_SIDE
+        and array.flags.c_contiguous
+    )
+
+
+def as_world(world: World) -> tuple[tuple[Any, ...], tuple[Grid, ...]]:
+    """The members of a `ponor_world`, and its grid, if any, which outputs must keep clear of."""
+    if type(world) is np.ndarray and _is_plain_grid(world):
+        grid = world
+    elif isinstance(world, Cave):
+        return ((ffi.NULL, 0, 0), world._definition, ffi.NULL), ()
+    elif isinstance(world, Recipe):
         raise TypeError(f"world must be a grid, a Level or a Cave, not a {type(world).__name__}")
-    grid = as_grid(world, "world")
-    struct.grid = (readable(grid), grid.shape[1], grid.shape[0])
-    return NativeWorld(struct, grid, (grid,))
+    else:
+        grid = as_grid(world.tiles if isinstance(world, Level) else world, "world")
+    height, width = grid.shape
+    return ((readable(grid), width, height), ffi.NULL, ffi.NULL), (grid,)
 
 
 def past_the_edge(name: str, points: NDArray[np.float64]) -> str | None:

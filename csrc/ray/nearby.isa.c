@@ -1,0 +1,110 @@
+// Steps many rays from one tile through its surroundings, with no gathers.
+//
+// After k steps, every ray of a quadrant is on the same diagonal of tiles. So one word for each
+// quadrant and step holds all the walls that a ray can meet then: bit j is the tile j rows away.
+#include "base/integer.h"
+#include "base/simd_lanes.h"
+#include "ray/batch.h"
+
+enum {
+    REACH = PN_NEARBY_STEPS / 2, ///< tiles on each axis, from the origin's on
+    ROUND = 4,
+    PACKET = 2 ///< vectors stepped together, to hide the latency of a step
+};
+
+// Quadrants are numbered with bit 0 for -x and bit 1 for -y.
+static void survey(pn_surroundings *near, pn_reader *reader, int64_t x, int64_t y) {
+    // Outside the world reads as wall, and measuring drops such hits.
+    ponor_rect square = {x - REACH, y - REACH, 2 * REACH, 2 * REACH};
+    pn_patch patch = pn_reader_cover(reader, square, near->tiles);
+    ptrdiff_t stride = patch.area.width;
+    const uint8_t *middle = patch.tiles + (y - patch.area.y) * stride + (square.x - patch.area.x);
+
+    uint32_t rows[REACH][4]; // the origin's column is the lowest bit, or for -x the highest
+    for (int j = 0; j < REACH; j++) {
+        uint64_t below = pn_pack_64(middle + j * stride);
+        uint64_t above = pn_pack_64(middle - j * stride);
+        rows[j][0] = (uint32_t)(below >> REACH);
+        rows[j][1] = (uint32_t)(below >> 1);
+        rows[j][2] = (uint32_t)(above >> REACH);
+        rows[j][3] = (uint32_t)(above >> 1);
+    }
+    // The bit of those rows that is i columns away, and 0 out of reach.
+    enum { SPARE = PN_MAX_LANES / 4 };
+    uint32_t probes[SPARE + REACH + SPARE][4] = {{0}};
+    for (int i = 0; i < REACH; i++) {
+        probes[SPARE + i][0] = probes[SPARE + i][2] = 1U << i;
+        probes[SPARE + i][1] = probes[SPARE + i][3] = 1U << (31 - i);
+    }
+    for (int k = 0; k < PN_NEARBY_STEPS; k += PN_LANES / 4) {
+        pn_vi walls = pn_vi_set(0);
+        for (int j = PN_MIN(k + PN_LANES / 4, REACH) - 1; j >= PN_MAX(k - REACH + 1, 0); j--) {
+            pn_vi tile = pn_vi_and(pn_vi_repeat4(rows[j]), pn_vi_load(probes[SPARE + k - j]));
+            pn_vi bit = pn_vi_set((int32_t)(1U << j));
+            walls = pn_vi_or(walls, pn_vi_keep_unless(pn_vi_equal(tile, pn_vi_set(0)), bit));
+        }
+        pn_vi_store(near->diagonals[k], walls);
+    }
+    near->x = x;
+    near->y = y;
+}
+
+typedef struct lanes {
+    pn_vi quadrant, cross, size_y, period, row_bit, steps;
+    pn_vm live;
+} lanes;
+
+PN_INLINE lanes load_lanes(const pn_ray_batch *batch, int i, int end) {
+    pn_vi run_x = pn_vi_load(batch->run[0] + i);
+    pn_vi run_y = pn_vi_load(batch->run[1] + i);
+    pn_vi size_x = pn_vi_abs(run_x);
+    pn_vi size_y = pn_vi_abs(run_y);
+    return (lanes){.quadrant = pn_vi_or(pn_vi_shr(run_x, 31), pn_vi_shl(pn_vi_shr(run_y, 31), 1)),
+                   .cross = pn_vi_load(batch->cross + i),
+                   .size_y = size_y,
+                   .period = pn_vi_add(size_x, size_y),
+                   .row_bit = pn_vi_set(1),
+                   .steps = pn_vi_set(0),
+                   .live = pn_vm_first(end - i)};
+}
+
+// A ray that has left the surroundings meets no wall in them again, and so stays live.
+PN_INLINE void step(lanes *rays, const uint32_t diagonal[4]) {
+    pn_vi wall = pn_vi_and(pn_vi_lookup4(diagonal, rays->quadrant), rays->row_bit);
+    rays->live = pn_vm_and(rays->live, pn_vi_equal(wall, pn_vi_set(0)));
+    rays->steps = pn_vi_count_where(rays->live, rays->steps);
+    pn_vm in_x = pn_vi_less(rays->cross, pn_vi_set(0));
+    rays->row_bit = pn_vi_add(rays->row_bit, pn_vi_keep_unless(in_x, rays->row_bit));
+    rays->cross =
+        pn_vi_sub(pn_vi_add(rays->cross, rays->size_y), pn_vi_keep_unless(in_x, rays->period));
+}
+
+void PN_THIS_ISA(pn_march_nearby)(pn_reader *reader, pn_ray_batch *batch, int first, int end,
+                                  double max_distance) {
+    pn_surroundings *near = &batch->surroundings;
+    int64_t x = (int64_t)batch->place[0][first];
+    int64_t y = (int64_t)batch->place[1][first];
+    if (!pn_reader_seek(reader, x, y)) {
+        pn_mark_untraced(batch, first, end);
+        return;
+    }
+    if (x != near->x || y != near->y) {
+        survey(near, reader, x, y);
+    }
+    int64_t enough = pn_steps_within(max_distance);
+    int tiles = (int)PN_MIN(enough + 1, PN_NEARBY_STEPS);
+    pn_vi otherwise = pn_vi_set(enough < REACH ? PN_RAY_MISSED : PN_RAY_UNTRACED);
+    for (int i = first; i < end; i += PACKET * PN_LANES) {
+        lanes a = load_lanes(batch, i, end);
+        lanes b = load_lanes(batch, i + PN_LANES, end);
+        for (int k = 0; k < tiles && pn_vm_bits(pn_vm_or(a.live, b.live)); k += ROUND) {
+            PN_UNROLL
+            for (int next = 0; next < ROUND; next++) {
+                step(&a, near->diagonals[k + next]);
+                step(&b, near->diagonals[k + next]);
+            }
+        }
+        pn_vi_store(batch->steps + i, pn_vi_select(a.live, otherwise, a.steps));
+        pn_vi_store(batch->steps + i + PN_LANES, pn_vi_select(b.live, otherwise, b.steps));
+    }
+}
