@@ -11,7 +11,7 @@ ponor_terrain_def ponor_default_terrain(void) {
     return (ponor_terrain_def){
         .seed = 0,
         .weights = {0.5, 0.5},
-        .threshold = 0.3,
+        .threshold = 0.24,
         .frequency = 0.07,
         .base_height = 42,
         .amplitude = 22,

@@ -68,7 +68,7 @@ def test_same_bytes_everywhere():
     voxels = same_everywhere(lambda threads: terrain.region(x, z, 131, 77, threads=threads))
     heights = same_everywhere(lambda threads: terrain.heights(x, z, 400, 301, threads=threads))
     assert (voxels, heights) == (
-        "6426019ff2271ecde0657f8d06f791b1",
+        "65c7c0c68bc933fb4a77f83feed20c5c",
         "ce6f669f6b4022a4a6f216f407ffc707",
     )
 
@@ -80,9 +80,9 @@ for seed in 0, 2**64 - 1, "cave":
     print(ponor.digest(ponor.Terrain(seed=seed).chunk(0, 0)))
 """
     assert run_python(source).split() == [
-        "b8cb1d0df09bc5f4c2f2330d3a3e3654",
-        "263ec4f57ad5a189fc67c5c9be17020f",
-        "f6eaca03e27aced2bfe8ac625a3b5154",
+        "3b2e67cfa1363380ca2d72eb088dbade",
+        "2954e9e1dbbe1649d5411e8b3b00681c",
+        "8807e62fb9454ea7af51f85f423d12fa",
     ]
 
 

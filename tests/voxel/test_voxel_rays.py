@@ -116,7 +116,7 @@ def test_same_bytes_everywhere():
     origins, directions = index * (7, 11, 13) % 331 / 4, index * (17, 19, 23) % 101 - 49.5
     terrain = ponor.Terrain(seed=42)
     digest = same_everywhere(lambda n: ponor.cast_rays(terrain, origins, directions, 60, threads=n))
-    assert digest == "a4c00923bc56ebaa71a88bc73a5edd4a"
+    assert digest == "e833da977c2431f57bceb49bbf0256cf"
 
 
 def test_nothing_to_cast_or_to_hit():
