@@ -12,6 +12,8 @@ enum {
     DIGIT_BITS = 11,
     BUCKETS = 1 << DIGIT_BITS,
     TINY = 24,        // insertion sort is faster up to here
+    PROBE = 16,
+    BUCKETS_PER_TASK = 8,
     BLOCK = 1 << 16,  // words that one task handles
     MAX_BLOCKS = 512, // bounds the table of counts
 };
@@ -22,7 +24,7 @@ typedef struct spread {
 } spread;
 
 typedef struct digit {
-    uint64_t low;
+    uint64_t low, mask;
     int shift;
 } digit;
 
@@ -37,11 +39,12 @@ static spread spread_of(const uint64_t *words, int64_t count) {
 }
 
 static digit highest_digit(spread range, int bits) {
-    return (digit){range.low, PN_MAX(pn_highest_bit(range.high - range.low) + 1 - bits, 0)};
+    int shift = pn_highest_bit(range.high - range.low) + 1 - bits;
+    return (digit){range.low, pn_low_bits(bits), PN_MAX(shift, 0)};
 }
 
 PN_INLINE size_t bucket_of(uint64_t word, digit by) {
-    return (size_t)((word - by.low) >> by.shift);
+    return (size_t)((word - by.low) >> by.shift & by.mask);
 }
 
 static void count_buckets(const uint64_t *words, int64_t count, digit by, uint32_t *sizes) {
@@ -77,20 +80,37 @@ static void insertion_sort(const uint64_t *from, uint64_t *to, int64_t count) {
     to[count - 1] = largest;
 }
 
-/// Returns the size of the largest bucket. Never inlined, to keep its table out of the recursion.
-static PN_NOINLINE uint32_t distribute(const uint64_t *words, int64_t count, digit by, int bits,
-                                       uint64_t *to) {
-    uint32_t next[BUCKETS], total = 0, largest = 0;
-    memset(next, 0, sizeof next[0] << bits);
+/// Never inlined, to keep its table out of the recursion.
+static PN_NOINLINE void distribute(const uint64_t *words, int64_t count, digit by, uint64_t *to) {
+    uint32_t next[BUCKETS], total = 0;
+    memset(next, 0, (size_t)(by.mask + 1) * sizeof next[0]);
     count_buckets(words, count, by, next);
-    for (int bucket = 0; bucket < 1 << bits; bucket++) {
+    for (size_t bucket = 0; bucket <= by.mask; bucket++) {
         uint32_t size = next[bucket];
         next[bucket] = total;
         total += size;
-        largest = PN_MAX(largest, size);
     }
     scatter(words, count, by, next, to);
-    return largest;
+}
+
+static void sort_into(uint64_t *words, uint64_t *spare, uint64_t *result, int64_t count);
+
+/// Probes at intervals, which finds each bucket of twice that size or more.
+static void sort_crowded_buckets(uint64_t *words, uint64_t *spare, int64_t count, digit by) {
+    for (int64_t probe = 0; probe + PROBE < count;) {
+        size_t bucket = bucket_of(words[probe], by);
+        int64_t start = probe;
+        probe += PROBE;
+        if (bucket_of(words[probe], by) == bucket) {
+            while (start > 0 && bucket_of(words[start - 1], by) == bucket) {
+                start--;
+            }
+            while (probe < count && bucket_of(words[probe], by) == bucket) {
+                probe++;
+            }
+            sort_into(words + start, spare + start, words + start, probe - start);
+        }
+    }
 }
 
 /// Sorts `words` into `result`, which is either `words` or `spare`.
@@ -100,19 +120,21 @@ static void sort_into(uint64_t *words, uint64_t *spare, uint64_t *result, int64_
         insertion_sort(words, result, count);
         return;
     }
-    int bits = PN_MIN(pn_highest_bit((uint64_t)count) + 1, DIGIT_BITS);
-    digit by = highest_digit(range, bits);
-    if (distribute(words, count, by, bits, spare) > TINY) {
-        for (int64_t start = 0, end = 0; start < count; start = end) {
-            while (end < count && bucket_of(spare[end], by) == bucket_of(spare[start], by)) {
-                end++;
-            }
-            if (end - start > TINY) {
-                sort_into(spare + start, words + start, spare + start, end - start);
-            }
-        }
+    int bits = pn_highest_bit((uint64_t)count) + 1;
+    if (bits <= DIGIT_BITS + 1) {
+        digit by = highest_digit(range, PN_MIN(bits, DIGIT_BITS));
+        distribute(words, count, by, spare);
+        sort_crowded_buckets(spare, words, count, by);
+        insertion_sort(spare, result, count);
+        return;
     }
-    insertion_sort(spare, result, count);
+    // One digit would leave the buckets too full. Two stable passes make one of twice the width.
+    int half = PN_MIN(bits / 2 + 2, DIGIT_BITS);
+    digit by = highest_digit(range, 2 * half);
+    distribute(words, count, (digit){by.low, pn_low_bits(half), by.shift}, spare);
+    distribute(spare, count, (digit){by.low, pn_low_bits(half), by.shift + half}, words);
+    sort_crowded_buckets(words, spare, count, by);
+    insertion_sort(words, result, count);
 }
 
 void pn_sort(uint64_t *words, uint64_t *scratch, int64_t count) {
@@ -161,7 +183,6 @@ static ponor_status scatter_block(void *context, int64_t index, int worker) {
     return PONOR_OK;
 }
 
-enum { BUCKETS_PER_TASK = 8 };
 
 static ponor_status sort_buckets(void *context, int64_t index, int worker) {
     (void)worker;

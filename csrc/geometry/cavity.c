@@ -1,16 +1,12 @@
 #include "geometry/cavity.h"
 
 #include "geometry/predicates.h"
+#include "geometry/spans.h"
 
 #define BLOCKED UINT32_MAX
 
 PN_INLINE bool owns(const pn_digger *digger, uint32_t vertex) {
     return vertex - digger->first_owned < digger->owned_count;
-}
-
-PN_INLINE bool is_right_of(ponor_point point, ponor_point from, ponor_point to) {
-    pn_estimate side = pn_estimate_side(pn_offset(from, point), pn_offset(to, point));
-    return PN_LIKELY(pn_is_sure(side)) ? side.value < 0 : pn_orientation(from, to, point) < 0;
 }
 
 /// A triangle whose circle holds `point`: the one around it, or an outer one that sees it.
@@ -22,7 +18,7 @@ PN_INLINE uint32_t locate(const pn_digger *digger, ponor_point point, uint32_t s
     uint32_t from = triangle->vertices[pn_next_corner(corner)];
     uint32_t to = triangle->vertices[pn_previous_corner(corner)];
     pn_side side = pn_side_of(start, corner);
-    int turn = pn_orientation(points[from], points[to], point);
+    int turn = pn_turn(points[from], points[to], point);
     if (turn < 0 || (turn == 0 && triangle->vertices[corner] == digger->infinity)) {
         if (!owns(digger, from) && !owns(digger, to)) {
             return BLOCKED;
@@ -40,8 +36,8 @@ PN_INLINE uint32_t locate(const pn_digger *digger, ponor_point point, uint32_t s
         }
         from = triangle->vertices[next];
         to = triangle->vertices[previous];
-        bool leaves_left = is_right_of(point, points[apex], points[from]);
-        bool leaves_right = is_right_of(point, points[to], points[apex]);
+        bool leaves_left = pn_turn(points[apex], points[from], point) < 0;
+        bool leaves_right = pn_turn(points[to], points[apex], point) < 0;
         if (!(leaves_left | leaves_right)) {
             return pn_triangle_of(side);
         }
@@ -54,7 +50,7 @@ PN_INLINE uint32_t locate(const pn_digger *digger, ponor_point point, uint32_t s
 
 /// The circle of an outer triangle is the open half-plane beyond its edge, and the edge itself.
 static bool in_half_plane(ponor_point from, ponor_point to, ponor_point point) {
-    int turn = pn_orientation(from, to, point);
+    int turn = pn_turn(from, to, point);
     return turn != 0 ? turn > 0 : pn_precedes(from, point) == pn_precedes(point, to);
 }
 
@@ -63,7 +59,7 @@ static PN_NOINLINE bool conflicts_exactly(const ponor_point *a, const ponor_poin
     return isnan(a->x)   ? in_half_plane(*b, *c, *point)
            : isnan(b->x) ? in_half_plane(*c, *a, *point)
            : isnan(c->x) ? in_half_plane(*a, *b, *point)
-                         : pn_in_circle(*a, *b, *c, *point);
+                         : pn_careful_in_circle(*a, *b, *c, *point);
 }
 
 /// Searches depth first from the triangle `first`, which yields the rim in order. The cavity has
@@ -145,6 +141,10 @@ uint32_t pn_insert_run(const pn_digger *digger, uint32_t begin, uint32_t end, ui
     const pn_digger own = *digger; // a copy, which no store can alias
     uint32_t given_up = 0, near = *anchor;
     for (uint32_t vertex = begin; vertex < end; vertex += stride) {
+        uint32_t later = PN_MIN(vertex + PN_LOOKAHEAD * stride, own.infinity - 1);
+        pn_prefetch(&own.points[later]);
+        pn_prefetch(&own.homes[later]);
+        pn_prefetch(&own.triangles[2 * later - 2]);
         if (own.homes[vertex] != PN_NOT_INSERTED || insert(&own, vertex, near)) {
             near = vertex;
         } else {

@@ -105,13 +105,18 @@ static ponor_status write_span(void *context, int64_t begin, int64_t end) {
     return PONOR_OK;
 }
 
+/// An output of triples, until it is written, as room for one word a triangle.
+static uint64_t *borrow_words(int32_t *triples) {
+    return (uint64_t *)(triples + (uintptr_t)triples % sizeof(uint64_t) / sizeof *triples);
+}
+
 static ponor_status write_triangles(const ponor_run *run, pn_arena *arena, const pn_tiling *tiling,
                                     ponor_triangulation *result) {
     uint32_t count = tiling->triangle_count;
     numbering job = {.tiling = tiling, .result = result};
-    job.keys = PN_TAKE(arena, uint64_t, count);
-    job.entries = PN_TAKE(arena, uint64_t, count);
-    uint64_t *scratch = PN_TAKE(arena, uint64_t, count);
+    job.keys = borrow_words(result->triangles);
+    job.entries = result->neighbors ? borrow_words(result->neighbors) : PN_TAKE(arena, uint64_t, count);
+    uint64_t *scratch = (uint64_t *)tiling->points;
     if (arena->failed) {
         return PONOR_OUT_OF_MEMORY;
     }
@@ -127,7 +132,6 @@ static ponor_status triangulate(const ponor_run *run, pn_arena *arena, const pon
                                 int32_t count, ponor_triangulation *result) {
     pn_tiling tiling;
     PN_TRY(pn_triangulate(run, arena, points, count, &tiling));
-    pn_arena_drop(arena, tiling.points);
     result->duplicate_count = (int32_t)tiling.duplicate_count;
     if (result->duplicates) {
         PN_TRY(pn_sort_pairs(run, tiling.duplicates, tiling.duplicate_count, result->duplicates));

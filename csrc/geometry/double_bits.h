@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define PN_SIGN_BIT (UINT64_C(1) << 63)
+#define PN_FRACTION_MASK ((UINT64_C(1) << 52) - 1)
 
 enum { PN_FRACTION_BITS = 52, PN_EXPONENT_BIAS = 1023 };
 

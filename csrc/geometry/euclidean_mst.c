@@ -30,7 +30,7 @@ static uint64_t wide_length(ponor_point a, ponor_point b) {
 
 static double narrow_length(uint64_t wide) {
     int exponent = (int)(wide >> PN_FRACTION_BITS) - EXTRA_BIAS - PN_EXPONENT_BIAS;
-    double mantissa = pn_double_of((wide & pn_low_bits(PN_FRACTION_BITS)) | pn_bits_of(1));
+    double mantissa = pn_double_of((wide & PN_FRACTION_MASK) | pn_bits_of(1));
     // Two factors reach every exponent, and only the second can round. A length of 0 underflows.
     return mantissa * pn_power_of_two(exponent / 2) * pn_power_of_two(exponent - exponent / 2);
 }

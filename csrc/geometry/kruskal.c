@@ -1,133 +1,168 @@
-// The sorted edges are taken in batches. All threads first drop the edges of a batch that lie
-// within one tree already, which is where the cache misses are; one thread then joins the rest.
+// A large graph with edges to spare is taken in two halves, as in Filter-Kruskal. The light edges
+// join most nodes, so few of the heavy ones still link two trees and need sorting.
 #include "geometry/kruskal.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
-#include "base/parallel.h"
+#include "base/sort.h"
 #include "base/status.h"
 #include "base/union_find.h"
+#include "geometry/double_bits.h"
+#include "geometry/forest.h"
 #include "geometry/spans.h"
 
-enum { SLICE = 2048, SLICES_PER_BATCH = 32 };
+#include <math.h>
 
-/// An edge between two trees, named by their roots at the start of the batch.
-typedef struct candidate {
-    int32_t a, b, edge;
-} candidate;
+enum { SAMPLES = 512, FEWEST_TO_SPLIT = 8192 };
 
-typedef struct forest {
+typedef struct spanning {
     pn_weighted_graph graph;
-    const uint64_t *entries;
-    int32_t *sets;
-    uint64_t *taken; ///< one bit an edge
+    pn_forest forest;
+    double heaviest_light;
+    uint64_t *marks;   ///< one bit an edge: those that the next selection lists
+    uint64_t *entries; ///< where it lists them, unless that is `chosen`
     int32_t *chosen;
-    int64_t batch_start;
-    candidate *candidates;
-    int32_t kept[SLICES_PER_BATCH];
-} forest;
+    int32_t *roots;
+} spanning;
 
-/// One step toward the root, if there is one.
-PN_INLINE int32_t climb(const int32_t *sets, int32_t node) {
-    int32_t parent = sets[node];
-    return parent < 0 ? node : parent;
-}
-
-static ponor_status filter_slice(void *context, int64_t index, int worker) {
-    (void)worker;
-    forest *job = context;
-    int64_t first = job->batch_start + index * SLICE;
-    int32_t count = (int32_t)PN_MIN(SLICE, job->graph.edge_count - first);
-    candidate *slice = job->candidates + index * SLICE;
-    const int32_t *sets = job->sets;
-    for (int32_t i = 0; i < count; i++) {
-        uint32_t edge = pn_entry_index(job->entries[first + i]);
-        slice[i] = (candidate){job->graph.edges[edge].a, job->graph.edges[edge].b, (int32_t)edge};
-    }
-    // All ends climb in step, without a branch, so that their cache misses overlap.
-    for (int32_t moved = count; moved > count / 4;) {
-        int32_t kept = 0;
-        moved = 0;
-        for (int32_t i = 0; i < count; i++) {
-            candidate next = {climb(sets, slice[i].a), climb(sets, slice[i].b), slice[i].edge};
-            moved += ((next.a != slice[i].a) | (next.b != slice[i].b)) & (next.a != next.b);
-            slice[kept] = next;
-            kept += next.a != next.b;
-        }
-        count = kept;
-    }
-    job->kept[index] = count;
-    return PONOR_OK;
-}
-
-static int32_t join_slice(const forest *job, int64_t index) {
-    const candidate *slice = job->candidates + index * SLICE;
-    int32_t count = job->kept[index], joined = 0, *sets = job->sets;
-    for (int32_t i = 0; i < count; i++) {
-        const candidate *later = &slice[PN_MIN(i + PN_LOOKAHEAD, count - 1)];
-        pn_prefetch(&sets[later->a]);
-        pn_prefetch(&sets[later->b]);
-        if (pn_sets_join(sets, slice[i].a, slice[i].b)) {
-            job->taken[slice[i].edge >> 6] |= UINT64_C(1) << (slice[i].edge & 63);
-            joined++;
-        }
-    }
-    return joined;
-}
-
-static int64_t count_taken(void *context, int64_t begin, int64_t end) {
-    const uint64_t *taken = ((const forest *)context)->taken;
+static int64_t count_marks(void *context, int64_t begin, int64_t end) {
+    const uint64_t *marks = ((const spanning *)context)->marks;
     int64_t count = 0;
     for (int64_t word = begin / 64; word * 64 < end; word++) {
-        count += pn_count_bits(taken[word]);
+        count += pn_count_bits(marks[word]);
     }
     return count;
 }
 
-static void write_taken(void *context, int64_t begin, int64_t end, int64_t first) {
-    const forest *job = context;
-    int32_t *next = job->chosen + first;
+static void list_marks(void *context, int64_t begin, int64_t end, int64_t first) {
+    const spanning job = *(const spanning *)context;
     for (int64_t word = begin / 64; word * 64 < end; word++) {
-        for (uint64_t bits = job->taken[word]; bits; bits &= bits - 1) {
-            *next++ = (int32_t)(word * 64 + pn_lowest_bit(bits));
+        for (uint64_t bits = job.marks[word]; bits; bits &= bits - 1) {
+            int64_t edge = word * 64 + pn_lowest_bit(bits);
+            if (job.entries) {
+                job.entries[first++] = (uint64_t)edge;
+            } else {
+                job.chosen[first++] = (int32_t)edge;
+            }
         }
     }
 }
 
-static ponor_status grow(const ponor_run *run, forest *job) {
-    int32_t trees = job->graph.node_count;
-    pn_sets_reset(job->sets, trees);
-    while (job->batch_start < job->graph.edge_count && trees > 1) {
-        // Small graphs get small batches, as a batch filters only against the ones before it.
-        int64_t slices = PN_CLAMP(job->graph.node_count / (8 * SLICE), 1, SLICES_PER_BATCH);
-        slices = PN_MIN(slices, pn_ceil_div(job->graph.edge_count - job->batch_start, SLICE));
-        PN_TRY(pn_parallel_for(run, pn_workers(run, slices / 2), slices, filter_slice, job));
-        for (int64_t index = 0; index < slices; index++) {
-            trees -= join_slice(job, index);
+static ponor_status select_marked(const ponor_run *run, spanning *job, int64_t *count) {
+    pn_selection marked = {count_marks, list_marks, job};
+    return pn_select(run, job->graph.edge_count, marked, count);
+}
+
+/// A weight with about one and a half edges a node at or below it.
+static double choose_split(pn_weighted_graph graph, uint64_t *samples) {
+    uint64_t state = 0;
+    for (int i = 0; i < SAMPLES; i++) {
+        uint64_t edge = pn_random_below(&state, (uint64_t)graph.edge_count);
+        samples[i] = pn_key_of(((const double *)graph.weights)[edge]);
+    }
+    pn_sort(samples, samples + SAMPLES, SAMPLES);
+    return pn_value_of(samples[(int64_t)graph.node_count * SAMPLES * 3 / 2 / graph.edge_count]);
+}
+
+static ponor_status mark_light(void *context, int64_t begin, int64_t end) {
+    const spanning job = *(const spanning *)context;
+    const double *weights = job.graph.weights;
+    bool finite = true;
+    for (int64_t first = begin; first < end; first += 64) {
+        uint64_t bits = 0;
+        for (int64_t i = first; i < PN_MIN(first + 64, end); i++) {
+            bits |= (uint64_t)(weights[i] <= job.heaviest_light) << (i - first);
+            finite &= fabs(weights[i]) < INFINITY;
         }
-        job->batch_start += slices * SLICE;
+        job.marks[first / 64] = bits;
+    }
+    return finite ? PONOR_OK : PONOR_NOT_FINITE;
+}
+
+static ponor_status find_roots(void *context, int64_t begin, int64_t end) {
+    const spanning job = *(const spanning *)context;
+    for (int64_t i = begin; i < end; i++) {
+        // Most nodes are within this many steps, which cost less than a mispredicted loop.
+        int32_t node = (int32_t)i;
+        PN_UNROLL
+        for (int step = 0; step < 5; step++) {
+            node = pn_climb(job.forest.sets, node);
+        }
+        while (job.forest.sets[node] >= 0) {
+            node = job.forest.sets[node];
+        }
+        job.roots[i] = node;
     }
     return PONOR_OK;
 }
 
-static ponor_status span_graph(const ponor_run *run, pn_arena *arena, forest *job,
-                               int32_t *chosen_count) {
-    int32_t edges = job->graph.edge_count;
-    uint64_t *entries = PN_TAKE(arena, uint64_t, edges), *scratch = PN_TAKE(arena, uint64_t, edges);
-    if (arena->failed) {
-        return PONOR_OUT_OF_MEMORY;
+/// No light edge links two trees any more.
+static ponor_status mark_links(void *context, int64_t begin, int64_t end) {
+    const spanning job = *(const spanning *)context;
+    const ponor_edge *edges = job.graph.edges;
+    for (int64_t first = begin; first < end; first += 64) {
+        uint64_t bits = 0;
+        for (int64_t i = first; i < PN_MIN(first + 64, end); i++) {
+            pn_prefetch(&job.roots[edges[PN_MIN(i + PN_LOOKAHEAD, end - 1)].b]);
+            bits |= (uint64_t)(job.roots[edges[i].a] != job.roots[edges[i].b]) << (i - first);
+        }
+        job.marks[first / 64] = bits;
     }
-    PN_TRY(pn_order(run, job->graph.weight_kind, job->graph.weights, edges, entries, scratch));
-    pn_arena_drop(arena, scratch);
-    job->entries = entries;
-    job->sets = PN_TAKE(arena, int32_t, job->graph.node_count);
-    job->taken = PN_TAKE_ZEROED(arena, uint64_t, pn_ceil_div(edges, 64));
-    job->candidates = PN_TAKE(arena, candidate, PN_MIN(edges, SLICE * SLICES_PER_BATCH));
-    if (arena->failed) {
-        return PONOR_OUT_OF_MEMORY;
-    }
-    PN_TRY(grow(run, job));
+    return PONOR_OK;
+}
+
+static ponor_status offer_marked(const ponor_run *run, spanning *job, uint64_t *scratch) {
     int64_t count = 0;
-    PN_TRY(pn_select(run, edges, (pn_selection){count_taken, write_taken, job}, &count));
+    PN_TRY(select_marked(run, job, &count));
+    PN_TRY(pn_order_some(run, PN_REALS, job->graph.weights, job->entries, count, scratch));
+    return pn_grow_forest(run, &job->forest, job->entries, count);
+}
+
+static ponor_status offer_in_halves(const ponor_run *run, pn_arena *arena, spanning *job) {
+    int32_t edges = job->graph.edge_count, nodes = job->graph.node_count;
+    uint64_t *scratch = PN_TAKE(arena, uint64_t, edges);
+    job->marks = PN_TAKE(arena, uint64_t, pn_ceil_div(edges, 64));
+    job->forest.sets = PN_TAKE(arena, int32_t, nodes);
+    if (arena->failed) {
+        return PONOR_OUT_OF_MEMORY;
+    }
+    pn_sets_reset(job->forest.sets, nodes);
+    job->heaviest_light = choose_split(job->graph, scratch);
+    PN_TRY(pn_for_spans(run, edges, mark_light, job));
+    PN_TRY(offer_marked(run, job, scratch));
+    job->roots = (int32_t *)scratch;
+    PN_TRY(pn_for_spans(run, nodes, find_roots, job));
+    PN_TRY(pn_for_spans(run, edges, mark_links, job));
+    return offer_marked(run, job, scratch);
+}
+
+static ponor_status offer_all(const ponor_run *run, pn_arena *arena, spanning *job) {
+    pn_weighted_graph graph = job->graph;
+    // The sets take the scratch's place once the sort is done.
+    uint64_t *scratch = PN_TAKE(arena, uint64_t, PN_MAX(graph.edge_count, graph.node_count / 2 + 1));
+    if (arena->failed) {
+        return PONOR_OUT_OF_MEMORY;
+    }
+    PN_TRY(pn_order(run, graph.weight_kind, graph.weights, graph.edge_count, job->entries, scratch));
+    job->forest.sets = (int32_t *)scratch;
+    pn_sets_reset(job->forest.sets, graph.node_count);
+    return pn_grow_forest(run, &job->forest, job->entries, graph.edge_count);
+}
+
+static ponor_status span_graph(const ponor_run *run, pn_arena *arena, spanning *job,
+                               int32_t *chosen_count) {
+    pn_weighted_graph graph = job->graph;
+    job->entries = PN_TAKE(arena, uint64_t, graph.edge_count);
+    job->forest = (pn_forest){
+        .edges = graph.edges, .node_count = graph.node_count, .tree_count = graph.node_count};
+    job->forest.taken = PN_TAKE_ZEROED(arena, uint64_t, pn_ceil_div(graph.edge_count, 64));
+    bool halves = graph.weight_kind == PN_REALS && graph.edge_count >= FEWEST_TO_SPLIT &&
+                  graph.edge_count / 2 > graph.node_count;
+    PN_TRY(halves ? offer_in_halves(run, arena, job) : offer_all(run, arena, job));
+    job->marks = job->forest.taken;
+    job->entries = NULL;
+    int64_t count = 0;
+    PN_TRY(select_marked(run, job, &count));
     *chosen_count = (int32_t)count;
     return PONOR_OK;
 }
@@ -135,7 +170,7 @@ static ponor_status span_graph(const ponor_run *run, pn_arena *arena, forest *jo
 ponor_status pn_kruskal(const ponor_run *run, pn_weighted_graph graph, int32_t *chosen,
                         int32_t *chosen_count) {
     pn_arena arena = pn_arena_open(run);
-    forest job = {.graph = graph, .chosen = chosen};
+    spanning job = {.graph = graph, .chosen = chosen};
     ponor_status status = span_graph(run, &arena, &job, chosen_count);
     pn_arena_close(&arena);
     return status;

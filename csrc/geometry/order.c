@@ -276,12 +276,21 @@ static ponor_status order_large(const ponor_run *run, group part) {
     return status;
 }
 
-ponor_status pn_order(const ponor_run *run, pn_item_kind kind, const void *items, int64_t count,
-                      uint64_t *entries, uint64_t *scratch) {
-    if (count == 0) {
+static ponor_status order_group(const ponor_run *run, group part) {
+    if (part.count == 0) {
         return PONOR_OK;
     }
-    int index_bits = pn_highest_bit((uint64_t)count) + 1;
-    group all = {kind, items, index_bits, true, entries, scratch, count, EMPTY_BOUNDS};
-    return count <= PN_SPAN ? order_small(&all) : order_large(run, all);
+    part.box = EMPTY_BOUNDS;
+    part.index_bits = pn_highest_bit(index_at(&part, part.count - 1) | 1) + 1;
+    return part.count <= PN_SPAN ? order_small(&part) : order_large(run, part);
+}
+
+ponor_status pn_order(const ponor_run *run, pn_item_kind kind, const void *items, int64_t count,
+                      uint64_t *entries, uint64_t *scratch) {
+    return order_group(run, (group){.kind = kind, .items = items, .whole = true, .words = entries, .scratch = scratch, .count = count});
+}
+
+ponor_status pn_order_some(const ponor_run *run, pn_item_kind kind, const void *items,
+                           uint64_t *entries, int64_t count, uint64_t *scratch) {
+    return order_group(run, (group){.kind = kind, .items = items, .words = entries, .scratch = scratch, .count = count});
 }

@@ -14,6 +14,10 @@ typedef enum pn_item_kind {
 ponor_status pn_order(const ponor_run *run, pn_item_kind kind, const void *items, int64_t count,
                       uint64_t *entries, uint64_t *scratch);
 
+/// The same for only those items whose indices `entries` holds, ascending.
+ponor_status pn_order_some(const ponor_run *run, pn_item_kind kind, const void *items,
+                           uint64_t *entries, int64_t count, uint64_t *scratch);
+
 PN_INLINE uint32_t pn_entry_index(uint64_t entry) { return (uint32_t)entry; }
 
 /// Whether the item equals the one before it.

@@ -26,7 +26,7 @@ PN_INLINE double pn_cross(ponor_point a, ponor_point b) { return a.x * b.y - a.y
 
 /// Order by x, then y. Along a line, it is the order of the points.
 PN_INLINE bool pn_precedes(ponor_point a, ponor_point b) {
-    return a.x < b.x || (a.x == b.x && a.y < b.y);
+    return (a.x < b.x) | ((a.x == b.x) & (a.y < b.y));
 }
 
 /// Positive if the origin of these offsets lies to the left of the line from `a` to `b`.
@@ -46,9 +46,14 @@ PN_INLINE pn_estimate pn_estimate_circle(ponor_point a, ponor_point b, ponor_poi
                          0x1p-51 * (reach * reach) + PN_UNDERFLOW_BOUND};
 }
 
+int pn_careful_turn(ponor_point a, ponor_point b, ponor_point c);
+
 /// The sign of the area of the triangle: -1, 0 or 1.
-int pn_orientation(ponor_point a, ponor_point b, ponor_point c);
+PN_INLINE int pn_turn(ponor_point a, ponor_point b, ponor_point c) {
+    pn_estimate side = pn_estimate_side(pn_offset(a, c), pn_offset(b, c));
+    return PN_LIKELY(pn_is_sure(side)) ? 1 - 2 * (side.value < 0) : pn_careful_turn(a, b, c);
+}
 
 /// Whether `d` lies in the circle through the positive triangle `a`, `b`, `c`. The four points
 /// must differ. If they lie on one circle, the last in (x, y) order counts as just outside it.
-bool pn_in_circle(ponor_point a, ponor_point b, ponor_point c, ponor_point d);
+bool pn_careful_in_circle(ponor_point a, ponor_point b, ponor_point c, ponor_point d);

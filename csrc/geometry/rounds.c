@@ -78,7 +78,7 @@ static ponor_status insert_round(pass *job) {
 /// `third`. Vertex 0 has none.
 static void insert_first_triangle(const pn_digger *digger, uint32_t third) {
     const ponor_point *points = digger->points;
-    bool positive = pn_orientation(points[0], points[1], points[third]) > 0;
+    bool positive = pn_turn(points[0], points[1], points[third]) > 0;
     const uint32_t corners[] = {0, positive ? 1 : third, positive ? third : 1};
     const uint32_t outer[] = {1, 2 * third - 2, 2 * third - 1};
     for (uint32_t corner = 0; corner < 3; corner++) {

@@ -88,17 +88,18 @@ static ponor_status make_vertices(const ponor_run *run, pn_arena *arena, const p
     tiling->sources = PN_TAKE(arena, int32_t, count + 1);
     tiling->duplicates = PN_TAKE(arena, uint64_t, count);
     job.span_exponents = PN_TAKE(arena, exponent_range, pn_span_count(count));
-    uint64_t *entries = PN_TAKE(arena, uint64_t, count);
+    tiling->triangles = PN_TAKE(arena, pn_triangle, 2 * count);
     if (arena->failed) {
         return PONOR_OUT_OF_MEMORY;
     }
+    // Fresh memory costs as much as a pass over it, so the sort borrows arrays that are still idle.
+    uint64_t *entries = (uint64_t *)tiling->triangles;
     PN_TRY(pn_order(run, PN_POINTS, points, count, entries, (uint64_t *)tiling->points));
     PN_TRY(pn_for_spans(run, count, measure_exponents, &job));
     job.scale = lossless_scale(job.span_exponents, pn_span_count(count));
     job.entries = entries;
     int64_t distinct = 0;
     PN_TRY(pn_select(run, count, (pn_selection){count_distinct, gather_distinct, &job}, &distinct));
-    pn_arena_drop(arena, entries);
     tiling->vertex_count = (uint32_t)distinct;
     tiling->duplicate_count = (uint32_t)(count - distinct);
     tiling->points[distinct] = (ponor_point){NAN, NAN};
@@ -111,7 +112,7 @@ static ponor_status find_third_vertex(const ponor_run *run, const pn_tiling *til
                                       uint32_t *third) {
     const ponor_point *points = tiling->points;
     for (*third = 2;
-         *third < tiling->vertex_count && pn_orientation(points[0], points[1], points[*third]) == 0;
+         *third < tiling->vertex_count && pn_turn(points[0], points[1], points[*third]) == 0;
          ++*third) {
         if (*third % PN_SPAN == 0 && pn_cancelled(run)) {
             return PONOR_CANCELLED;
@@ -120,13 +121,9 @@ static ponor_status find_third_vertex(const ponor_run *run, const pn_tiling *til
     return PONOR_OK;
 }
 
-static ponor_status order_along_line(const ponor_run *run, pn_arena *arena, pn_tiling *tiling) {
+static ponor_status order_along_line(const ponor_run *run, pn_tiling *tiling) {
     uint32_t count = tiling->vertex_count;
-    uint64_t *keys = PN_TAKE(arena, uint64_t, 3 * (uint64_t)count);
-    if (!keys) {
-        return PONOR_OUT_OF_MEMORY;
-    }
-    uint64_t *entries = keys + count, *scratch = entries + count;
+    uint64_t *keys = (uint64_t *)tiling->triangles, *entries = keys + count, *scratch = entries + count;
     bool vertical = count > 1 && tiling->points[0].x == tiling->points[1].x;
     for (uint32_t i = 0; i < count; i++) {
         keys[i] = pn_key_of(vertical ? tiling->points[i].y : tiling->points[i].x);
@@ -139,7 +136,6 @@ static ponor_status order_along_line(const ponor_run *run, pn_arena *arena, pn_t
     for (uint32_t i = 0; i < count; i++) {
         tiling->sources[i] = (int32_t)scratch[backward ? count - 1 - i : i];
     }
-    pn_arena_drop(arena, keys);
     return PONOR_OK;
 }
 
@@ -156,9 +152,8 @@ ponor_status pn_triangulate(const ponor_run *run, pn_arena *arena, const ponor_p
     uint32_t third = 0;
     PN_TRY(find_third_vertex(run, tiling, &third));
     if (third >= tiling->vertex_count) {
-        return order_along_line(run, arena, tiling);
+        return order_along_line(run, tiling);
     }
     tiling->triangle_count = 2 * tiling->vertex_count - 2;
-    tiling->triangles = PN_TAKE(arena, pn_triangle, tiling->triangle_count);
-    return arena->failed ? PONOR_OUT_OF_MEMORY : pn_insert_vertices(run, tiling, third);
+    return pn_insert_vertices(run, tiling, third);
 }

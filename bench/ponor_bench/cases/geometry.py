@@ -1,0 +1,132 @@
+"""Delaunay triangulations and spanning trees."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import ponor
+from ponor_bench import cgal
+from ponor_bench.case import Case, Trial
+
+Points = NDArray[np.float64]
+
+
+def _count(scale: float) -> int:
+    return max(round(1_000_000 * scale), 16)
+
+
+def _uniform(count: int) -> Points:
+    return np.random.default_rng(1).random((count, 2))
+
+
+def _grid(count: int) -> Points:
+    side = math.isqrt(count)
+    return np.ascontiguousarray(np.indices((side, side)).reshape(2, -1).T, np.float64)
+
+
+def _clusters(count: int) -> Points:
+    rng = np.random.default_rng(1)
+    return rng.random((100, 2))[rng.integers(100, size=count)] + rng.normal(0, 0.005, (count, 2))
+
+
+def _against_cgal(make: Callable[[int], Points], scale: float) -> Trial:
+    points = make(_count(scale))
+    return Trial(
+        ours=lambda threads: ponor.delaunay(points, threads=threads),
+        peer=cgal.Triangulator(points),
+        agree=lambda ours, theirs: cgal.summary(points, ours.triangles) == theirs,
+        items=len(points),
+    )
+
+
+def _against_triangle(scale: float) -> Trial:
+    import triangle
+
+    points = _uniform(_count(scale))
+    return Trial(
+        ours=lambda threads: ponor.delaunay(points, threads=threads),
+        peer=lambda: triangle.delaunay(points),
+        agree=lambda ours, theirs: (
+            cgal.summary(points, ours.triangles) == cgal.summary(points, theirs)
+        ),
+        items=len(points),
+    )
+
+
+def _against_scipy(scale: float) -> Trial:
+    from scipy.sparse import csgraph, csr_array
+
+    points = _uniform(_count(scale))
+    edges = ponor.delaunay(points).edges
+    weights = np.linalg.norm(points[edges[:, 0]] - points[edges[:, 1]], axis=1)
+    graph = csr_array((weights, tuple(edges.T)), shape=(len(points), len(points)))
+    return Trial(
+        ours=lambda threads: ponor.mst(edges, weights, len(points), threads=threads),
+        peer=lambda: csgraph.minimum_spanning_tree(graph),
+        agree=lambda ours, theirs: np.array_equal(np.sort(weights[ours]), np.sort(theirs.data)),
+        items=len(edges),
+    )
+
+
+def _against_quitefastmst(scale: float) -> Trial:
+    import quitefastmst
+
+    points = _uniform(_count(scale))
+
+    def peer() -> Any:
+        threads = quitefastmst.omp_get_max_threads()
+        quitefastmst.omp_set_num_threads(1)
+        try:
+            return quitefastmst.mst_euclid(points)[0]
+        finally:
+            quitefastmst.omp_set_num_threads(threads)
+
+    return Trial(
+        ours=lambda threads: ponor.euclidean_mst(points, threads=threads),
+        peer=peer,
+        agree=lambda ours, theirs: np.allclose(np.sort(ours.lengths), np.sort(theirs), 1e-12, 0),
+        items=len(points),
+    )
+
+
+CASES = [
+    *(
+        Case(
+            name=f"delaunay-{name}",
+            title=f"delaunay, 10⁶ points, {name}",
+            baseline="CGAL",
+            unit="points",
+            target=1.5,
+            prepare=partial(_against_cgal, make),
+        )
+        for name, make in {"uniform": _uniform, "grid": _grid, "clusters": _clusters}.items()
+    ),
+    Case(
+        name="delaunay-triangle",
+        title="delaunay, 10⁶ points, uniform",
+        baseline="triangle",
+        unit="points",
+        target=3.3,
+        prepare=_against_triangle,
+    ),
+    Case(
+        name="mst",
+        title="mst, 3·10⁶ Delaunay edges",
+        baseline="scipy.sparse.csgraph",
+        unit="edges",
+        target=5,
+        prepare=_against_scipy,
+    ),
+    Case(
+        name="euclidean-mst",
+        title="euclidean_mst, 10⁶ points",
+        baseline="quitefastmst",
+        unit="points",
+        target=2.7,
+        prepare=_against_quitefastmst,
+    ),
+]
