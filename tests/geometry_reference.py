@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 
@@ -33,7 +34,7 @@ def _check_chain(exact, kept, result):
     line = sorted(kept, key=exact.__getitem__)
     assert all(area(exact[line[0]], exact[line[-1]], exact[i]) == 0 for i in line)
     assert result.hull.tolist() == min(line, line[::-1])
-    return list(zip(line, line[1:], strict=False))
+    return list(pairwise(line))
 
 
 def _check_triangles(exact, kept, result):
@@ -147,7 +148,9 @@ POINT_SETS = {
     "rounded line": lambda rng, n: _line(n, 0.1, 0.3),
     "line and a point": lambda rng, n: np.vstack([_line(n - 1, 1, 0), (n / 3, n)]),
     "two lines": lambda rng, n: np.vstack([_line(n // 2, 1, 0), _line(n // 2, 1, 0) + n / 3]),
-    "cross": lambda rng, n: np.vstack([_line(n // 2, 1, 0), _line(n // 2, 0, 1) + (n / 5, -n / 4)]),
+    "ladder": lambda rng, n: np.indices((n // 2, 2)).reshape(2, -1).T * (1, 1e-3),
+    "rings": lambda rng, n: np.vstack([_circle(n // 2), _circle(n // 2) * 2]),
+    "cross": lambda rng, n: np.vstack([_line(n // 2, 1, 0), _line(n // 2, 0, 1) - (-n / 5, n / 4)]),
     "thin strip": lambda rng, n: rng.random((n, 2)) * (1, 1e-9),
     "huge": lambda rng, n: rng.uniform(-1, 1, (n, 2)) * np.finfo(float).max,
     "denormal": lambda rng, n: rng.integers(-n, n, (n, 2)) * 5e-324,

@@ -1,4 +1,4 @@
-// The order of insertion. Each round takes every stride-th vertex along the curve, so it refines
+// The order of insertion. Each round takes one vertex from each stride of the curve, so it refines
 // an even sample of the points, and each walk is short. A large round is first cut into ranges
 // that threads insert side by side; what they give up on goes to ever fewer, wider ranges. The
 // triangulation is unique, so none of this changes it.
@@ -11,7 +11,7 @@
 #include <string.h>
 
 enum {
-    GROWTH = 8, // a round multiplies the vertices by this
+    GROWTH = 4, // a round multiplies the vertices by this
     RANGES_PER_WORKER = 4,
     SMALLEST_RANGE = 1024, // insertions
     SHARED_RIM = 128,      // the longest rim while other threads dig
@@ -27,9 +27,10 @@ typedef struct pass {
 
 static ponor_status insert_owned(pass *job, const pn_digger *digger) {
     uint32_t end = PN_MIN(digger->first_owned + digger->owned_count, digger->infinity);
-    uint32_t anchor = digger->first_owned, given_up = 0;
+    uint32_t anchor = pn_sample(digger, digger->first_owned, job->stride * GROWTH), given_up = 0;
+    anchor = digger->homes[anchor] != PN_NOT_INSERTED ? anchor : 0; // only in the first round
     uint64_t step = (uint64_t)job->stride * BETWEEN_POLLS;
-    for (uint64_t begin = anchor; begin < end; begin += step) {
+    for (uint64_t begin = digger->first_owned; begin < end; begin += step) {
         if (begin > digger->first_owned && pn_cancelled(job->run)) {
             return PONOR_CANCELLED;
         }
@@ -43,7 +44,8 @@ static ponor_status insert_owned(pass *job, const pn_digger *digger) {
 static ponor_status insert_range(void *context, int64_t index, int worker) {
     (void)worker;
     pass *job = context;
-    pn_rim_edge pending[SHARED_RIM], rim[SHARED_RIM];
+    pn_probe pending[SHARED_RIM];
+    pn_rim_edge rim[SHARED_RIM];
     uint32_t slots[SHARED_RIM];
     pn_digger digger = job->digger;
     digger.first_owned = (uint32_t)index * job->range_length;
@@ -61,7 +63,7 @@ static ponor_status insert_round(pass *job) {
     int64_t ranges =
         workers > 1 ? PN_MIN(workers * RANGES_PER_WORKER, missing / SMALLEST_RANGE) : 1;
     while (ranges > 1) {
-        // A range starts at a vertex of an earlier round, from which its first walk sets out.
+        // A range covers whole strides of the round before, so its first walk has a start in it.
         job->range_length =
             (uint32_t)pn_round_up(pn_ceil_div(vertices, ranges), (int64_t)job->stride * GROWTH);
         job->given_up = 0;
@@ -84,11 +86,11 @@ static void insert_first_triangle(const pn_digger *digger, uint32_t third) {
     for (uint32_t corner = 0; corner < 3; corner++) {
         uint32_t next = pn_next_corner(corner), previous = pn_previous_corner(corner);
         digger->triangles[0].vertices[corner] = corners[corner];
-        digger->triangles[0].across[corner] = pn_side_of(outer[corner], 0);
+        digger->triangles[0].across[corner] = pn_side_of(outer[corner], 2);
         digger->triangles[outer[corner]] = (pn_triangle){
-            {digger->infinity, corners[previous], corners[next]},
-            {pn_side_of(0, corner), pn_side_of(outer[previous], 2), pn_side_of(outer[next], 1)}};
-        digger->homes[corners[corner]] = 0;
+            {corners[previous], corners[next], digger->infinity},
+            {pn_side_of(outer[previous], 1), pn_side_of(outer[next], 0), pn_side_of(0, corner)}};
+        digger->homes[corners[next]] = outer[corner];
     }
     digger->homes[digger->infinity] = outer[0];
 }
@@ -117,7 +119,7 @@ ponor_status pn_insert_vertices(const ponor_run *run, pn_tiling *tiling, uint32_
                            .capacity = vertices}};
     pn_arena arena = pn_arena_open(run);
     job.digger.homes = PN_TAKE(&arena, uint32_t, vertices);
-    job.digger.pending = PN_TAKE(&arena, pn_rim_edge, vertices);
+    job.digger.pending = PN_TAKE(&arena, pn_probe, vertices);
     job.digger.rim = PN_TAKE(&arena, pn_rim_edge, vertices);
     job.digger.slots = PN_TAKE(&arena, uint32_t, vertices);
     ponor_status status = arena.failed ? PONOR_OUT_OF_MEMORY : insert_all(&job, tiling, third);

@@ -29,11 +29,11 @@ def test_small_graphs(rows, spacing):
 
 
 @pytest.mark.parametrize("kind", WEIGHTS)
-@pytest.mark.parametrize("nodes", [300, 70_000, 2**31 - 1])
+@pytest.mark.parametrize("nodes", [300, 14_000, 70_000, 2**31 - 1])
 def test_large_graphs(kind, nodes):
     rng = np.random.default_rng(2)
-    names = rng.integers(nodes, size=70_000)
-    edges, weights = rng.choice(names, (80_000, 2)), WEIGHTS[kind](rng, 80_000)
+    names = rng.integers(nodes, size=20_000)
+    edges, weights = rng.choice(names, (40_000, 2)), WEIGHTS[kind](rng, 40_000)
     expected = kruskal(edges.tolist(), weights.tolist())
     for threads in 1, 7:
         assert ponor.mst(edges, weights, nodes, threads=threads).tolist() == expected
@@ -55,6 +55,7 @@ def test_weights_of_zero_and_below_are_edges():
         ([(0, 1)], [1, 2], None, "each of 1 edges, not 2"),
         ([(0, 1), (1, 2)], [1, np.nan], None, r"weights\[1\] is nan"),
         ([(0, 1)], [np.inf], None, r"weights\[0\] is inf"),
+        ([(0, 1)] * 9000, [0] * 8999 + [np.nan], None, r"weights\[8999\] is nan"),
         ([(0, 1)], [1], -1, "nodes must be from 0"),
         (np.broadcast_to(0, (2**28 + 1, 2)), [], None, "the limit is 268,435,456"),
     ],
@@ -89,11 +90,12 @@ def test_any_doubles_against_prim(points):
 
 
 def test_large_tree_is_the_tree_of_the_triangulation():
-    points = point_set("clusters", 70_000)
+    points = point_set("clusters", 140_000)
     edges = ponor.delaunay(points).edges
     lengths = np.linalg.norm(points[edges[:, 0]] - points[edges[:, 1]], axis=1)
-    expected = edges[kruskal(edges.tolist(), lengths.tolist())]
-    assert np.array_equal(ponor.euclidean_mst(points, threads=2).edges, expected)
+    expected = kruskal(edges.tolist(), lengths.tolist())
+    assert ponor.mst(edges, lengths, threads=2).tolist() == expected
+    assert np.array_equal(ponor.euclidean_mst(points, threads=2).edges, edges[expected])
 
 
 def test_pinned_digest():

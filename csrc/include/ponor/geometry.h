@@ -15,7 +15,8 @@ typedef struct ponor_edge {
     int32_t a, b;
 } ponor_edge;
 
-/// The caller's arrays for a triangulation of n points, and how much of each is filled.
+/// The caller's arrays for a triangulation of n points, and how much of each is filled. The rest
+/// of each array may be overwritten too.
 typedef struct ponor_triangulation {
     /// Room for 2n triples of points. Each has positive area and starts at its lowest index, and
     /// the triples are sorted.
