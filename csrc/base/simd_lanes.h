@@ -61,7 +61,8 @@ PN_INLINE pn_vi pn_vi_repeat4(const void *items) {
 PN_INLINE void pn_vi_store_where(void *to, pn_vm mask, pn_vi a) {
     uint8_t *next = to;
     for (int i = 0; i < PN_LANES; i++) {
-        memcpy(next, &a.lane[i], 4);
+        uint32_t item = a.lane[i];
+        memcpy(next, &item, 4);
         next += mask.lane[i] & 4;
     }
 }

@@ -107,7 +107,7 @@ static bool aim_fans(pn_ray_batch *batch, const double *poses, pn_fan fan, int64
 
 // Fills the last vector with harmless rays. Returns the count with those.
 static int pad(pn_ray_batch *batch, int count) {
-    for (; count % PN_LANES; count++) {
+    for (; count > 0 && count % PN_LANES; count++) {
         batch->place[0][count] = batch->place[1][count] = 0;
         batch->aim[0][count] = batch->aim[1][count] = 1;
     }
@@ -157,7 +157,7 @@ static void trace(const pn_cast *cast, int64_t first, int count, pn_reader *read
                   pn_ray_batch *batch) {
     ponor_grid grid = reader->world.grid;
     // Without a gather instruction, one ray at a time is faster.
-    bool can_march = PN_LANES > 4 && grid.width * grid.height >= 4;
+    bool can_march = grid.width * grid.height >= 4 && PN_LANES > 4;
     int64_t fan = cast->poses ? cast->fan.beams : cast->rays.one_origin ? cast->rays.count : 1;
     int done = 0;
     while (fan >= (reader->world.cave ? RAYS_WORTH_A_CAVE_SURVEY : RAYS_WORTH_A_SURVEY) &&

@@ -53,12 +53,12 @@ PN_INLINE void draw_flat(const pn_columns *columns, int32_t width, int32_t neare
 }
 
 typedef struct textured_row {
-    pn_columns columns;
-    const pn_texel_pair *pairs;
     pn_vi stride, half_pixels, depth, light, texel;
-    int shift;
     pn_vi u, v;              ///< where the first vector meets the ground, in 2^-32 of a texture
     uint32_t u_step, v_step; ///< for each column
+    int shift;
+    const pn_texel_pair *pairs;
+    pn_columns columns;
 } textured_row;
 
 PN_INLINE pn_vi lit(pn_vi colour, pn_vi light) {
