@@ -6,16 +6,6 @@
 
 enum { ORIGINS = 64, BLOCK_ROWS = PN_PLANE_MARGIN_ROWS, VECTORS = PN_QUADRANT_RAYS / PN_WORDS };
 
-/// The index of set bit number `rank`.
-PN_INLINE int select_bit(uint64_t word, int rank) {
-    int index = 0;
-    PN_UNROLL
-    for (int half = 32; half > 0; half /= 2) {
-        index += pn_count_bits(word << (64 - index - half)) <= rank ? half : 0;
-    }
-    return index;
-}
-
 /// One open tile from each 64th of them. The place within each share moves on by about the golden
 /// ratio, because a fixed one would line up all origins in a plain room.
 static void pick_origins(const pn_plane *plane, int64_t *origins) {
@@ -26,18 +16,19 @@ static void pick_origins(const pn_plane *plane, int64_t *origins) {
         for (; passed + pn_count_bits(*word) <= rank; word++) {
             passed += pn_count_bits(*word);
         }
-        origins[i] = (word - plane->open) * 64 + select_bit(*word, (int)(rank - passed));
+        origins[i] = (word - plane->open) * 64 + pn_select_bit(*word, (int)(rank - passed));
     }
 }
 
-PN_INLINE uint64_t reversed(uint64_t word) {
-    uint64_t mask = UINT64_MAX;
+PN_INLINE pn_vw reverse_bits(pn_vw words) {
+    uint64_t mask = UINT32_MAX;
+    words = pn_vw_rotate(words, 32);
     PN_UNROLL
-    for (int half = 32; half > 0; half /= 2) {
+    for (int half = 16; half > 0; half /= 2) {
         mask ^= mask << half;
-        word = (word >> half & mask) | (word & mask) << half;
+        words = pn_vw_choose(pn_vw_set(mask), pn_vw_shr(words, half), pn_vw_shl(words, half));
     }
-    return word;
+    return words;
 }
 
 /// The quadrant where x grows, and y with or against it as `stride` is positive or negative.
@@ -54,7 +45,7 @@ PN_INLINE bool find_walls(quadrant view, int64_t origin, int first, uint64_t *bl
     pn_vw past_origin = pn_vw_set((uint64_t)origin & 7);
     pn_vw walls[VECTORS];
     for (int v = 0; v < VECTORS; v++) {
-        walls[v] = pn_vw_load(blocked + v * PN_WORDS);
+        walls[v] = first ? pn_vw_load(blocked + v * PN_WORDS) : pn_vw_set(0);
     }
     PN_UNROLL
     for (int i = 0; i < BLOCK_ROWS; i++, row += view.stride * 8) {
@@ -79,12 +70,15 @@ PN_INLINE bool find_walls(quadrant view, int64_t origin, int first, uint64_t *bl
 /// Returns the set of origins with a ray that outruns the table.
 static uint64_t find_all_walls(quadrant view, const int64_t *origins,
                                uint64_t blocked[ORIGINS][PN_QUADRANT_RAYS]) {
-    uint64_t unfinished = UINT64_MAX;
-    for (int first = 0; unfinished && first < PN_SIGHT_STEPS; first += BLOCK_ROWS) {
+    uint64_t unfinished = 0;
+    for (int i = 0; i < ORIGINS; i++) {
+        unfinished |= (uint64_t)find_walls(view, origins[i], 0, blocked[i]) << i;
+    }
+    for (int first = BLOCK_ROWS; unfinished && first < PN_SIGHT_STEPS; first += BLOCK_ROWS) {
         for (uint64_t rest = unfinished; rest; rest &= rest - 1) {
             int i = pn_lowest_bit(rest);
             int64_t word_before = (origins[i] >> 6) + (first - 1) * view.stride;
-            if (first == 0 || (word_before >= 0 && word_before < view.words)) {
+            if (word_before >= 0 && word_before < view.words) {
                 unfinished ^= (uint64_t)!find_walls(view, origins[i], first, blocked[i]) << i;
             }
         }
@@ -109,7 +103,7 @@ static double follow_long_rays(quadrant view, int64_t origin, uint64_t *walls) {
 
 /// The total length of the rays from all origins.
 static double cast_quadrant(quadrant view, const int64_t *origins) {
-    uint64_t blocked[ORIGINS][PN_QUADRANT_RAYS] = {0};
+    uint64_t blocked[ORIGINS][PN_QUADRANT_RAYS];
     double total = 0;
     for (uint64_t rest = find_all_walls(view, origins, blocked); rest; rest &= rest - 1) {
         int i = pn_lowest_bit(rest);
@@ -136,7 +130,10 @@ ponor_status PN_THIS_ISA(pn_measure_visibility)(const pn_plane *plane, const pn_
     }
     const uint64_t *last = plane->open + plane->words - 1;
     for (int64_t i = 0, end = plane->words; i < end; i++) {
-        turned[i] = reversed(last[-i]);
+        turned[i] = last[-i];
+    }
+    for (int64_t i = 0, end = plane->words; i < end; i += PN_WORDS) {
+        pn_vw_store(turned + i, reverse_bits(pn_vw_load(turned + i)));
     }
     int64_t origins[ORIGINS];
     pick_origins(plane, origins);

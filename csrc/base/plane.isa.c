@@ -17,12 +17,20 @@ static int64_t row_words(ponor_volume volume) {
     return volume.width / 64 + (walled < rows);
 }
 
-static int64_t pack_open_row(uint64_t *words, const uint8_t *cells, int32_t width) {
+static int64_t pack_open_row(uint64_t *words, const uint8_t *cells, int64_t width) {
     int64_t open_cells = 0;
-    pn_pack_row(words, cells, width);
-    for (int32_t x = 0; x < width; x += 64) {
-        words[x / 64] ^= pn_low_bits(width - x);
-        open_cells += pn_count_bits(words[x / 64]);
+    int64_t x = 0;
+    for (; x + 64 <= width; x += 64) {
+        uint64_t open = ~pn_pack_64(cells + x);
+        words[x >> 6] = open;
+        open_cells += pn_count_bits(open);
+    }
+    if (x < width) {
+        uint64_t solid = 0;
+        int64_t first = PN_MAX(width - 64, 0);
+        pn_pack_row(&solid, cells + first, width - first);
+        words[x >> 6] = solid >> (x - first) ^ pn_low_bits((int)(width - x));
+        open_cells += pn_count_bits(words[x >> 6]);
     }
     return open_cells;
 }
@@ -44,10 +52,14 @@ ponor_status PN_THIS_ISA(pn_pack_plane)(ponor_volume volume, pn_plane *plane, pn
     const uint8_t *cells = volume.voxels;
     int64_t open_cells = 0;
     int64_t unpolled = 0;
+    // Rows with no padding between them pack as one.
+    int64_t rows_at_once = stride * 64 == volume.width ? 64 : 1;
     for (int32_t z = 0; z < volume.depth; z++) {
-        for (int32_t y = 0; y < volume.height; y++, cells += volume.width) {
-            open_cells += pack_open_row(open + z * slab_stride + y * stride, cells, volume.width);
-            if (pn_poll_after(run, &unpolled, stride)) {
+        for (int64_t y = 0; y < volume.height; y += rows_at_once) {
+            int64_t count = PN_MIN(rows_at_once, volume.height - y) * volume.width;
+            open_cells += pack_open_row(open + z * slab_stride + y * stride, cells, count);
+            cells += count;
+            if (pn_poll_after(run, &unpolled, rows_at_once * stride)) {
                 return PONOR_CANCELLED;
             }
         }

@@ -40,3 +40,16 @@ PN_INLINE pn_vw pn_vw_one_earlier(pn_vw a, pn_vw b) { return pn_vw_one_later(a, 
 
 #endif
 // clang-format on
+
+/// The index of set bit number `rank` of a word, counted from 0.
+PN_INLINE int pn_select_bit(uint64_t word, int rank) {
+#if defined(PN_ISA_AVX512) || defined(PN_ISA_AVX2)
+    return pn_lowest_bit(_pdep_u64((uint64_t)1 << rank, word));
+#else
+    int index = 0;
+    for (int half = 32; half > 0; half /= 2) {
+        index += pn_count_bits(word << (64 - index - half)) <= rank ? half : 0;
+    }
+    return index;
+#endif
+}

@@ -74,34 +74,39 @@ PN_INLINE uint64_t leaving(const digger *work, int32_t cause) {
     return from.tiles & (work->soft[from.word] ^ (0 - (uint64_t)(cause & 1)));
 }
 
+/// Takes the unreached ones among `tiles`, and adds those that are open to `*met`.
+PN_INLINE arrival arrive(const digger *work, int64_t word, uint64_t tiles, int32_t cause,
+                         uint64_t *met) {
+    uint64_t fresh = tiles & work->unreached[word];
+    work->unreached[word] ^= fresh;
+    *met |= fresh & work->level->plane.open[word];
+    return (arrival){fresh, (int32_t)word, cause};
+}
+
+PN_INLINE arrival *append_unless_empty(arrival *end, arrival next) {
+    *end = next;
+    return end + (next.tiles != 0);
+}
+
 /// Spreads from the soft or the hard tiles of some arrivals. Returns true, at once, when that
 /// reaches an open tile. `up` is a row's words, of either sign.
 static bool spread(digger *work, int64_t first, int64_t end, int hard, int64_t up) {
-    uint64_t *unreached = work->unreached;
-    const uint64_t *open = work->level->plane.open;
     arrival *last = work->wave + work->arrivals;
     uint64_t met = 0;
     for (int64_t i = first; i < end && !met; i++) {
         int32_t cause = (int32_t)(2 * i + hard);
-        int64_t word = work->wave[i].word;
+        int64_t word = work->wave[cause >> 1].word;
         uint64_t tiles = leaving(work, cause);
-        const int64_t words[5] = {word + up, word, word - up, word - 1, word + 1};
-        uint64_t near[5] = {tiles, tiles << 1 | tiles >> 1, tiles, tiles << 63, tiles >> 63};
-        // All loads come before the stores whose addresses depend on them, which would stall them.
-        PN_UNROLL
-        for (int way = 0; way < 5; way++) {
-            if (way < 3 || PN_UNLIKELY(near[way])) {
-                near[way] &= unreached[words[way]];
-                unreached[words[way]] ^= near[way];
-                met |= near[way] & open[words[way]];
-            }
-        }
-        PN_UNROLL
-        for (int way = 0; way < 5; way++) {
-            if (way < 3 || PN_UNLIKELY(near[way])) {
-                *last = (arrival){near[way], (int32_t)words[way], cause};
-                last += near[way] != 0;
-            }
+        // Appending comes last, as a store whose address waits on a load stalls later loads.
+        arrival above = arrive(work, word + up, tiles, cause, &met);
+        arrival beside = arrive(work, word, tiles << 1 | tiles >> 1, cause, &met);
+        arrival below = arrive(work, word - up, tiles, cause, &met);
+        last = append_unless_empty(last, above);
+        last = append_unless_empty(last, beside);
+        last = append_unless_empty(last, below);
+        if (PN_UNLIKELY(tiles << 63 | tiles >> 63)) {
+            last = append_unless_empty(last, arrive(work, word - 1, tiles << 63, cause, &met));
+            last = append_unless_empty(last, arrive(work, word + 1, tiles >> 63, cause, &met));
         }
     }
     work->arrivals = last - work->wave;
