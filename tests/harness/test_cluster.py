@@ -75,6 +75,7 @@ def test_a_worker_killed_midway_loses_nothing(client, tmp_path, monkeypatch):
         if len(written) == 2:
             victim.kill()
 
+    monkeypatch.setattr("ponor.harness.plan._MOST_ROWS_PER_PART", 4000)
     monkeypatch.setattr(SweepFolder, "write", write_and_kill)
     found = ponor.sweep(ponor.Cave(), range(30_000), out=tmp_path, client=client)
     assert not victim.is_running()

@@ -23,7 +23,7 @@ SWEEP = {
 def table(monkeypatch):
     """The sweep in memory. On disk, it now has ten parts."""
     whole = ponor.sweep(**SWEEP)
-    monkeypatch.setattr("ponor.harness.plan._MOST_ROWS_PER_PART", 16 * 16)
+    monkeypatch.setattr("ponor.harness.plan._MOST_ROWS_PER_PART", 16 * 4)
     return whole
 
 
@@ -80,7 +80,7 @@ def test_lost_and_cut_parts_are_made_again(table, tmp_path):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 def test_the_command_resumes_after_ctrl_c_and_after_a_kill(tmp_path):
     command = [sys.executable, "-c", "import sys, ponor.cli; sys.exit(ponor.cli.main())", "sweep"]
-    command += ["cave", "--seeds", "30000", "--threads", "1", "--out", str(tmp_path)]
+    command += ["cave", "--seeds", "50000", "--threads", "1", "--out", str(tmp_path)]
     for stop, status in (signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL):
         before = len(list(tmp_path.glob("*.parquet")))
         with subprocess.Popen(
@@ -93,9 +93,9 @@ def test_the_command_resumes_after_ctrl_c_and_after_a_kill(tmp_path):
             process.send_signal(stop)
             assert b"Traceback" not in process.communicate()[1]
         assert process.returncode == status
-    assert len(pd.read_parquet(tmp_path)) < 30000
-    resumed = ponor.sweep(ponor.Cave(), range(30000), out=tmp_path)
-    pd.testing.assert_frame_equal(resumed, ponor.sweep(ponor.Cave(), range(30000)))
+    assert len(pd.read_parquet(tmp_path)) < 50000
+    resumed = ponor.sweep(ponor.Cave(), range(50000), out=tmp_path)
+    pd.testing.assert_frame_equal(resumed, ponor.sweep(ponor.Cave(), range(50000)))
     assert not list(tmp_path.glob(".*"))
 
 

@@ -76,7 +76,7 @@ def test_default_recipes(recipe):
 def test_parts_do_not_show_in_the_table(monkeypatch):
     arguments = ponor.Cave(), range(90, 0, -9), {"fill": [0.3, 0.9, 0.6], "steps": [1, 3]}, (9, 9)
     whole = ponor.sweep(*arguments)
-    monkeypatch.setattr("ponor.harness.plan._MOST_ROWS_PER_PART", 7 * 16)
+    monkeypatch.setattr("ponor.harness.plan._MOST_ROWS_PER_PART", 7 * 4)
     pd.testing.assert_frame_equal(ponor.sweep(*arguments), whole)
 
 

@@ -18,7 +18,7 @@ def _agree(table: Any, columns: dict[str, Any]) -> bool:
 def _sweep(scale: float) -> Trial:
     from ponor_bench.metrics_baseline import measure_caves
 
-    cave, seeds = ponor.Cave(), range(max(round(4000 * scale), 1))
+    cave, seeds = ponor.Cave(), range(max(round(10_000 * scale), 1))
     # The baseline is handed finished levels. Ponor also generates and hashes them.
     levels, natural = ponor.levels(cave, seeds), ponor.levels(cave.replace(connect=False), seeds)
     ends = np.stack([levels.starts, levels.goals], axis=1)

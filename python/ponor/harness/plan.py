@@ -145,4 +145,4 @@ def make_plan(
     if rows > 2**48:
         raise ValueError(f"seeds and vary make {rows:,} worlds; the limit is 2**48")
     most = min(_CELLS_PER_PART // world.cells(recipe, size, varied), _MOST_ROWS_PER_PART)
-    return Plan(experiment, seeds, max(1, most // 16, min(rows // _WANTED_PARTS, most)))
+    return Plan(experiment, seeds, max(1, most // 4, min(rows // _WANTED_PARTS, most)))
