@@ -49,7 +49,7 @@ def _path_length(tiles: Any, width: int, start: int, goal: int, queue: Any) -> i
             for step in (-width, -1, 1, width):
                 near = np.uint64(tile + step)
                 queue[np.uint64(tail)] = near
-                tail += 1 - np.int64(closed[near])
+                tail += closed[near] == 0
                 closed[near] = 1
         moves += 1
     return moves
@@ -139,7 +139,7 @@ def _measure_one(grid: Any, labels: Any, regions: int, ends: Any, scratch: Any, 
     count = 0
     for tile in range(len(tiles)):
         scratch[3, np.uint64(count)] = tile
-        count += 1 - np.int64(tiles[tile])
+        count += tiles[tile] == 0
     open_tiles = scratch[3, :count]
     start, goal = ends[0, 1] * width + ends[0, 0], ends[1, 1] * width + ends[1, 0]
     row[0] = count / len(tiles)

@@ -2,7 +2,7 @@
 // the best column for each tile of a row.
 #include "analysis/metrics.h"
 #include "base/integer.h"
-#include "base/parallel.h"
+#include "base/poll.h"
 #include "base/simd.h"
 #include "base/status.h"
 
@@ -27,6 +27,7 @@ typedef struct transform {
     double *distances, *band_sums;
     int32_t *scratch;
     int64_t padded_width, band_rows;
+    const ponor_run *run;
 } transform;
 
 static void count_from(uint16_t *restrict row, const uint16_t *restrict previous,
@@ -52,13 +53,20 @@ static ponor_status measure_columns(void *context, int64_t strip, int worker) {
     int64_t count = PN_MIN(STRIP_WIDTH, width - strip * STRIP_WIDTH);
     const uint8_t *tiles = job->grid.tiles + strip * STRIP_WIDTH;
     uint16_t *rows = job->in_column + strip * STRIP_WIDTH;
+    int64_t unpolled = 0;
     const uint16_t *previous = outside;
     for (int64_t y = 0; y < job->grid.height; previous = rows + y++ * width) {
         count_from(rows + y * width, previous, tiles + y * width, count);
+        if (pn_poll_after(job->run, &unpolled, count / 16 + 1)) {
+            return PONOR_CANCELLED;
+        }
     }
     previous = outside;
     for (int64_t y = job->grid.height - 1; y >= 0; previous = rows + y-- * width) {
         shorten_from(rows + y * width, previous, count);
+        if (pn_poll_after(job->run, &unpolled, count / 16 + 1)) {
+            return PONOR_CANCELLED;
+        }
     }
     return PONOR_OK;
 }
@@ -171,6 +179,7 @@ ponor_status PN_THIS_ISA(pn_transform_distances)(ponor_grid grid, double *distan
                                                  pn_arena *arena, const ponor_run *run) {
     transform job = {.grid = grid,
                      .distances = distances,
+                     .run = run,
                      .padded_width = pn_round_up(grid.width, WIDEST_BLOCK),
                      .band_rows = pn_ceil_div(CELLS_PER_BAND, grid.width)};
     int64_t bands = pn_ceil_div(grid.height, job.band_rows);

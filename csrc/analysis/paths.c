@@ -2,11 +2,11 @@
 // whole part cannot improve each other, and may be settled in any order.
 #include "analysis/metrics.h"
 #include "base/compiler.h"
+#include "base/growing.h"
 #include "base/poll.h"
 #include "base/status.h"
 
 #include <math.h>
-#include <string.h>
 
 #define SQRT_2 1.4142135623730951
 
@@ -59,19 +59,9 @@ static ponor_status lay_out(search *job, const ponor_run *run) {
 }
 
 static ponor_status make_room(bucket *list, int64_t more, pn_arena *arena) {
-    if (list->count + more > list->capacity) {
-        list->capacity = 2 * (list->count + more) + 1024;
-        uint32_t *tiles = PN_TAKE(arena, uint32_t, list->capacity);
-        if (!tiles) {
-            return PONOR_OUT_OF_MEMORY;
-        }
-        if (list->tiles) {
-            memcpy(tiles, list->tiles, (size_t)list->count * sizeof *tiles);
-            pn_arena_drop(arena, list->tiles);
-        }
-        list->tiles = tiles;
-    }
-    return PONOR_OK;
+    list->tiles =
+        pn_make_room(arena, list->tiles, sizeof *list->tiles, list->count, more, &list->capacity);
+    return list->tiles ? PONOR_OK : PONOR_OUT_OF_MEMORY;
 }
 
 /// Offers `distance` to four tiles. Each joins the list, whose distances end at `list_end`, unless

@@ -1,6 +1,7 @@
 #include "analysis/metrics.h"
 #include "analysis/seed_loop.h"
 #include "base/blake2b.h"
+#include "base/poll.h"
 #include "base/status.h"
 
 #include <string.h>
@@ -73,13 +74,29 @@ static ponor_status sweep_caves(void *context, int64_t first, int64_t end, pn_ar
     return PONOR_OK;
 }
 
+static ponor_status digest_volume(ponor_volume volume, uint8_t *result, const ponor_run *run) {
+    const int64_t shape[3] = {volume.depth, volume.height, volume.width};
+    int64_t slab = shape[1] * shape[2];
+    int64_t unpolled = 0;
+    ponor_digest digest;
+    ponor_digest_begin(&digest);
+    ponor_digest_array(&digest, 'u', 1, 3, shape);
+    for (int64_t z = 0; z < volume.depth; z++) {
+        ponor_digest_bytes(&digest, volume.voxels + z * slab, (size_t)slab);
+        if (pn_poll_after(run, &unpolled, slab)) {
+            return PONOR_CANCELLED;
+        }
+    }
+    ponor_digest_end(&digest, result);
+    return PONOR_OK;
+}
+
 static ponor_status sweep_terrain(void *context, int64_t first, int64_t end, pn_arena *arena,
                                   const ponor_run *run) {
     const sweep *job = context;
     ponor_terrain_def terrain = *(const ponor_terrain_def *)job->recipe;
-    const int64_t shape[3] = {job->height, PONOR_TERRAIN_HEIGHT, job->width};
-    size_t cells = (size_t)(shape[0] * shape[1] * shape[2]);
-    uint8_t *voxels = PN_TAKE(arena, uint8_t, cells);
+    uint8_t *voxels =
+        PN_TAKE(arena, uint8_t, (int64_t)job->width * job->height * PONOR_TERRAIN_HEIGHT);
     if (!voxels) {
         return PONOR_OUT_OF_MEMORY;
     }
@@ -89,11 +106,7 @@ static ponor_status sweep_terrain(void *context, int64_t first, int64_t end, pn_
         terrain.seed = job->seeds.values[row];
         PN_TRY(note_outcome(job, row, ponor_terrain_region(&terrain, area, voxels, run)));
         PN_TRY(ponor_measure_volume(volume, job->wanted, &job->rows.metrics[row], run));
-        ponor_digest digest;
-        ponor_digest_begin(&digest);
-        ponor_digest_array(&digest, 'u', 1, 3, shape);
-        ponor_digest_bytes(&digest, voxels, cells);
-        ponor_digest_end(&digest, digest_of(job, row));
+        PN_TRY(digest_volume(volume, digest_of(job, row), run));
     }
     return PONOR_OK;
 }

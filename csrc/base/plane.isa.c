@@ -26,10 +26,12 @@ static int64_t pack_open_row(uint64_t *words, const uint8_t *cells, int64_t widt
         open_cells += pn_count_bits(open);
     }
     if (x < width) {
-        uint64_t solid = 0;
-        int64_t first = PN_MAX(width - 64, 0);
-        pn_pack_row(&solid, cells + first, width - first);
-        words[x >> 6] = solid >> (x - first) ^ pn_low_bits((int)(width - x));
+        if (x > 0) {
+            words[x >> 6] = ~pn_pack_64(cells + width - 64) >> (x + 64 - width);
+        } else {
+            pn_pack_row(words, cells, width);
+            words[0] ^= pn_low_bits((int)width);
+        }
         open_cells += pn_count_bits(words[x >> 6]);
     }
     return open_cells;

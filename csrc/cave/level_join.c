@@ -2,6 +2,7 @@
 // that of the largest, sends a wave through the rock, faster through soft rock than hard. Where the
 // wave first meets another group, the way back is dug and the two merge. As in Boruvka's algorithm,
 // each round at least halves the groups, and only the rock around pockets is ever visited.
+#include "base/growing.h"
 #include "base/hash.h"
 #include "base/poll.h"
 #include "base/status.h"
@@ -10,7 +11,7 @@
 #include "cave/level.h"
 
 enum { NONE = -1, REMEMBERED_STEPS = 8 };
-_Static_assert((int)PN_HARD_ROCK_COST < REMEMBERED_STEPS, "hard rock is left that much later");
+_Static_assert(PN_HARD_ROCK_COST + 1 <= REMEMBERED_STEPS, "hard rock is left that much later");
 
 /// Tiles of one word that a wave reached at one time.
 typedef struct arrival {
@@ -37,19 +38,9 @@ typedef struct digger {
 } digger;
 
 static ponor_status make_room(digger *work, int64_t more) {
-    if (work->arrivals + more > work->capacity) {
-        work->capacity = 2 * (work->arrivals + more) + 512;
-        arrival *wave = PN_TAKE(&work->arena, arrival, work->capacity);
-        if (!wave) {
-            return PONOR_OUT_OF_MEMORY;
-        }
-        if (work->wave) {
-            memcpy(wave, work->wave, (size_t)work->arrivals * sizeof *wave);
-            pn_arena_drop(&work->arena, work->wave);
-        }
-        work->wave = wave;
-    }
-    return PONOR_OK;
+    work->wave = pn_make_room(&work->arena, work->wave, sizeof *work->wave, work->arrivals, more,
+                              &work->capacity);
+    return work->wave ? PONOR_OK : PONOR_OUT_OF_MEMORY;
 }
 
 /// Starts from all tiles of `group`. In reading order, ties would favour digging upward.
@@ -141,7 +132,7 @@ static int64_t step_back(digger *work, int64_t bit, int32_t cause) {
     int64_t side = pn_random_next(&work->random) & 1 ? 1 : -1;
     const int64_t choices[3] = {bit + side, bit - side, word * 64 + (bit & 63)};
     int choice = 0;
-    while (choices[choice] >> 6 != word || !(tiles >> (choices[choice] & 63) & 1)) {
+    while (choice < 2 && (choices[choice] >> 6 != word || !(tiles >> (choices[choice] & 63) & 1))) {
         choice++;
     }
     return choices[choice];

@@ -117,9 +117,15 @@ def test_graph_metrics_agree_with_networkx(grid, data):
 
 @pytest.mark.parametrize(
     ("shape", "fill", "smooth"),
-    [((300, 400), 0.0001, False), ((200, 1100), 0.4, True), ((700, 64), 0.3, False)],
+    [
+        ((300, 400), 0.0001, False),
+        ((200, 1100), 0.4, True),
+        ((700, 64), 0.3, False),
+        ((64, 63), 0.35, False),
+        ((40, 50), 0.4, True),
+    ],
 )
-def test_large_grids(shape, fill, smooth):
+def test_each_search_from_corner_to_corner(shape, fill, smooth):
     grid = random_cells(shape, fill, 1, smooth)
     labels = ndimage.label(grid == 0)[0]
     tiles = np.argwhere(labels == np.bincount(labels[labels > 0]).argmax())[:, ::-1]
@@ -129,6 +135,19 @@ def test_large_grids(shape, fill, smooth):
     same_everywhere(lambda threads: list(ponor.measure(level, threads=threads).values()))
     np.testing.assert_array_equal(ponor.wall_distances(grid, threads=2), plain_distances(grid))
     np.testing.assert_array_equal(ponor.region_labels(grid, threads=2), labels)
+
+
+@pytest.mark.parametrize("side", range(1, 34))
+def test_clearance_round_a_pillar_at_every_reach(side):
+    grid = np.zeros((2 * side, 3 * side), np.uint8)
+    grid[side // 2, side] = 1
+    expected = plain_distances(grid).sum() / (grid.size - 1)
+    assert ponor.measure(grid, "clearance")["clearance"] == pytest.approx(expected, rel=1e-12)
+
+
+def test_surface_area_counts_the_quads_of_a_culled_mesh():
+    voxels = ponor.Terrain().region(0, 0, 70, 9)
+    assert ponor.measure(voxels)["surface_area"] == len(ponor.mesh(voxels).quads)
 
 
 def test_no_path_across_a_large_grid():

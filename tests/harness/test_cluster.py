@@ -55,7 +55,7 @@ def test_each_task_has_one_thread(client, monkeypatch):
 def test_a_worker_with_another_version_is_refused(client):
     plan = make_plan(ponor.Cave(), range(5), None, None, None)
     older = dataclasses.replace(plan, experiment=dataclasses.replace(plan.experiment, version="0"))
-    with pytest.raises(RuntimeError, match=r"a worker has Ponor .*, the client 0"):
+    with pytest.raises(ValueError, match=r"a worker has Ponor .*, the client 0"):
         list(cluster.compute_on_cluster(client, older, iter([0]), None))
 
 

@@ -22,6 +22,13 @@ def test_csv_spans_parts_with_one_header(capsys, monkeypatch):
     assert table.iloc[:, :-1].to_dict() == expected[table.columns[:-1]].to_dict()
 
 
+def test_a_recipe_file(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    ponor.save(ponor.Dungeon(seed=99, rooms=12), "small.TOML")
+    level = ponor.Dungeon(seed=0, rooms=12, locks=1).layout().level
+    assert printed(capsys, "small.TOML --seeds 1 --set locks=1").digest[0] == ponor.digest(level)
+
+
 @pytest.mark.parametrize(
     ("line", "column", "values"),
     [

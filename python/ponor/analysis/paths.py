@@ -85,4 +85,5 @@ def path_distances(
 
 @draw.register(ShortestPath)
 def _draw_path(path: ShortestPath, ax: Axes, **style: Any) -> None:
-    ax.plot(*(path.cells.T + 0.5), **({"color": BLUE} | style))
+    style.setdefault("color", BLUE)
+    ax.plot(*(path.cells.T + 0.5), **style)

@@ -53,7 +53,7 @@ def compute_part(part: Part, threads: int | None) -> pa.Table:
 
     experiment, world = part.experiment, part.experiment.world
     if (installed := info()["version"]) != experiment.version:
-        raise RuntimeError(f"a worker has Ponor {installed}, the client {experiment.version}")
+        raise ValueError(f"a worker has Ponor {installed}, the client {experiment.version}")
     lengths = [len(seeds) for _, seeds in part.runs]
     rows = Rows.empty(sum(lengths), experiment.metrics)
     errors: list[str] = []
