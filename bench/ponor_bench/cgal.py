@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ponor_bench.case import Timed
+from ponor_bench.case import Timed, UnavailableError
 
 _SOURCE = Path(__file__).with_name("cgal_driver.cpp")
 _FLAGS = ["-std=c++17", "-O3", "-DNDEBUG", "-frounding-math", "-lmpfr", "-lgmp"]
@@ -25,9 +25,8 @@ def _compile(compiler: list[str], program: Path) -> None:
         try:
             subprocess.run(command, check=True, capture_output=True)
         except (OSError, subprocess.CalledProcessError) as error:
-            raise ModuleNotFoundError(
-                "CGAL's driver did not compile; on Debian, run: apt install g++ libcgal-dev",
-                name="CGAL",
+            raise UnavailableError(
+                "CGAL's driver did not compile; on Debian, run: apt install g++ libcgal-dev"
             ) from error
         draft.replace(program)
 

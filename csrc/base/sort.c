@@ -11,7 +11,7 @@
 enum {
     DIGIT_BITS = 11,
     BUCKETS = 1 << DIGIT_BITS,
-    TINY = 24,        // insertion sort is faster up to here
+    TINY = 24, // insertion sort is faster up to here
     PROBE = 16,
     BUCKETS_PER_TASK = 8,
     BLOCK = 1 << 16,  // words that one task handles
@@ -182,7 +182,6 @@ static ponor_status scatter_block(void *context, int64_t index, int worker) {
             job->blocks[index].next, job->spare);
     return PONOR_OK;
 }
-
 
 static ponor_status sort_buckets(void *context, int64_t index, int worker) {
     (void)worker;

@@ -96,7 +96,8 @@ PN_INLINE pn_probe probe(const pn_digger *digger, const ponor_point *point, uint
 PN_INLINE uint32_t dig(const pn_digger *digger, uint32_t vertex, uint32_t first) {
     const ponor_point *point = &digger->points[vertex];
     const pn_triangle *triangle = &digger->triangles[first];
-    uint32_t start = triangle->vertices[0], second = triangle->vertices[1], third = triangle->vertices[2];
+    uint32_t start = triangle->vertices[0], second = triangle->vertices[1],
+             third = triangle->vertices[2];
     if (!owns(digger, start) || !owns(digger, second) || !owns(digger, third)) {
         return BLOCKED;
     }
@@ -112,13 +113,15 @@ PN_INLINE uint32_t dig(const pn_digger *digger, uint32_t vertex, uint32_t first)
     for (;;) {
         if (edge.conflicts) {
             triangle = &digger->triangles[pn_triangle_of(edge.outside)];
-            uint32_t corner = pn_corner_of(edge.outside), apex = triangle->vertices[corner], end = edge.end;
+            uint32_t corner = pn_corner_of(edge.outside), apex = triangle->vertices[corner],
+                     end = edge.end;
             if (PN_UNLIKELY(!owns(digger, apex) || dug + 2 == digger->capacity)) {
                 return BLOCKED;
             }
             digger->slots[dug++] = pn_triangle_of(edge.outside);
             edge = probe(digger, point, start, apex, triangle->across[pn_next_corner(corner)]);
-            *pending++ = probe(digger, point, apex, end, triangle->across[pn_previous_corner(corner)]);
+            *pending++ =
+                probe(digger, point, apex, end, triangle->across[pn_previous_corner(corner)]);
         } else {
             *rim++ = (pn_rim_edge){edge.outside, edge.end};
             if (pending == digger->pending) {

@@ -115,7 +115,8 @@ static ponor_status write_triangles(const ponor_run *run, pn_arena *arena, const
     uint32_t count = tiling->triangle_count;
     numbering job = {.tiling = tiling, .result = result};
     job.keys = borrow_words(result->triangles);
-    job.entries = result->neighbors ? borrow_words(result->neighbors) : PN_TAKE(arena, uint64_t, count);
+    job.entries =
+        result->neighbors ? borrow_words(result->neighbors) : PN_TAKE(arena, uint64_t, count);
     uint64_t *scratch = (uint64_t *)tiling->points;
     if (arena->failed) {
         return PONOR_OUT_OF_MEMORY;

@@ -60,9 +60,9 @@ static ponor_status mark_longest_sides(void *context, int64_t begin, int64_t end
         for (uint32_t k = 0; k < 3; k++) {
             // The margin covers rounding. Nothing compares as longer in an outer triangle.
             double surely = PN_MIN(0x1p1000, squares[k]) * (1 - 0x1p-40) - PN_UNDERFLOW_BOUND;
-            sides |= (unsigned)((surely > squares[pn_next_corner(k)]) &
-                                (surely > squares[pn_previous_corner(k)]))
-                     << k;
+            bool beats_next = surely > squares[pn_next_corner(k)];
+            bool beats_previous = surely > squares[pn_previous_corner(k)];
+            sides |= (unsigned)(beats_next & beats_previous) << k;
         }
         job.needless[i] = (uint8_t)sides;
     }

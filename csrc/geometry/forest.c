@@ -32,7 +32,8 @@ static ponor_status filter_slice(void *context, int64_t index, int worker) {
     int32_t count = (int32_t)PN_MIN(SLICE, job->count - index * SLICE);
     candidate *slice = job->candidates + index * SLICE;
     for (int32_t i = 0; i < count; i++) {
-        pn_prefetch(&forest.edges[pn_entry_index(entries[PN_MIN(i + 2 * PN_LOOKAHEAD, count - 1)])]);
+        pn_prefetch(
+            &forest.edges[pn_entry_index(entries[PN_MIN(i + 2 * PN_LOOKAHEAD, count - 1)])]);
         uint32_t edge = pn_entry_index(entries[i]);
         slice[i] = (candidate){forest.edges[edge].a, forest.edges[edge].b, edge};
     }

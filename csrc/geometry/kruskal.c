@@ -139,11 +139,13 @@ static ponor_status offer_in_halves(const ponor_run *run, pn_arena *arena, spann
 static ponor_status offer_all(const ponor_run *run, pn_arena *arena, spanning *job) {
     pn_weighted_graph graph = job->graph;
     // The sets take the scratch's place once the sort is done.
-    uint64_t *scratch = PN_TAKE(arena, uint64_t, PN_MAX(graph.edge_count, graph.node_count / 2 + 1));
+    uint64_t *scratch =
+        PN_TAKE(arena, uint64_t, PN_MAX(graph.edge_count, graph.node_count / 2 + 1));
     if (arena->failed) {
         return PONOR_OUT_OF_MEMORY;
     }
-    PN_TRY(pn_order(run, graph.weight_kind, graph.weights, graph.edge_count, job->entries, scratch));
+    PN_TRY(
+        pn_order(run, graph.weight_kind, graph.weights, graph.edge_count, job->entries, scratch));
     job->forest.sets = (int32_t *)scratch;
     pn_sets_reset(job->forest.sets, graph.node_count);
     return pn_grow_forest(run, &job->forest, job->entries, graph.edge_count);

@@ -287,10 +287,18 @@ static ponor_status order_group(const ponor_run *run, group part) {
 
 ponor_status pn_order(const ponor_run *run, pn_item_kind kind, const void *items, int64_t count,
                       uint64_t *entries, uint64_t *scratch) {
-    return order_group(run, (group){.kind = kind, .items = items, .whole = true, .words = entries, .scratch = scratch, .count = count});
+    return order_group(run, (group){.kind = kind,
+                                    .items = items,
+                                    .whole = true,
+                                    .words = entries,
+                                    .scratch = scratch,
+                                    .count = count});
 }
 
 ponor_status pn_order_some(const ponor_run *run, pn_item_kind kind, const void *items,
                            uint64_t *entries, int64_t count, uint64_t *scratch) {
-    return order_group(run, (group){.kind = kind, .items = items, .words = entries, .scratch = scratch, .count = count});
+    return order_group(
+        run,
+        (group){
+            .kind = kind, .items = items, .words = entries, .scratch = scratch, .count = count});
 }

@@ -151,7 +151,8 @@ static bool is_small_lattice(const ponor_point *points) {
     bool whole = true;
     for (int i = 0; i < 3; i++) {
         ponor_point offset = pn_offset(points[i], points[3]);
-        whole &= (offset.x + rounder - rounder == offset.x) & (offset.y + rounder - rounder == offset.y);
+        whole &=
+            (offset.x + rounder - rounder == offset.x) & (offset.y + rounder - rounder == offset.y);
     }
     return whole && has_exact_offsets(points, 4);
 }

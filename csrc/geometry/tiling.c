@@ -123,7 +123,8 @@ static ponor_status find_third_vertex(const ponor_run *run, const pn_tiling *til
 
 static ponor_status order_along_line(const ponor_run *run, pn_tiling *tiling) {
     uint32_t count = tiling->vertex_count;
-    uint64_t *keys = (uint64_t *)tiling->triangles, *entries = keys + count, *scratch = entries + count;
+    uint64_t *keys = (uint64_t *)tiling->triangles, *entries = keys + count,
+             *scratch = entries + count;
     bool vertical = count > 1 && tiling->points[0].x == tiling->points[1].x;
     for (uint32_t i = 0; i < count; i++) {
         keys[i] = pn_key_of(vertical ? tiling->points[i].y : tiling->points[i].x);

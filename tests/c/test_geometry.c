@@ -68,7 +68,8 @@ static ponor_status span_ring(void *context, const ponor_run *run) {
         out.edges[i] = (ponor_edge){i % 100 * spacing, (i + 1) % 100 * spacing};
         weights[i] = -(i % 100);
     }
-    PN_TRY(ponor_mst((ponor_graph){out.edges, weights, 10000, INT32_MAX}, out.chosen, &chosen, run));
+    PN_TRY(
+        ponor_mst((ponor_graph){out.edges, weights, 10000, INT32_MAX}, out.chosen, &chosen, run));
     CHECK(chosen == 99 && out.chosen[0] == 1 && out.chosen[98] == 99);
     return PONOR_OK;
 }

@@ -31,8 +31,9 @@ def test_every_bit_survives(tmp_path):
     assert np.array_equal(ponor.read_points(tmp_path / "saved.txt"), points)
 
 
-def test_empty_file(tmp_path):
-    assert read(tmp_path, "").shape == (0, 2)
+def test_empty_file_is_refused(tmp_path):
+    with pytest.raises(ValueError, match="holds no points"):
+        read(tmp_path, "x y\n")
 
 
 @pytest.mark.parametrize(

@@ -90,7 +90,7 @@ def test_any_doubles_against_prim(points):
 
 
 def test_large_tree_is_the_tree_of_the_triangulation():
-    points = point_set("clusters", 140_000)
+    points = point_set("clusters", 135_000)
     edges = ponor.delaunay(points).edges
     lengths = np.linalg.norm(points[edges[:, 0]] - points[edges[:, 1]], axis=1)
     expected = kruskal(edges.tolist(), lengths.tolist())

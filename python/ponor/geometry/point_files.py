@@ -45,4 +45,6 @@ def read_points(path: str | os.PathLike[str]) -> Reals:
                 f"'1.5 -2', not {line[:60]!r}; start a line with # to skip it"
             )
         values += point
+    if not values:
+        raise ValueError(f"{path} holds no points: expected one 'x y' pair a line")
     return np.array(values, np.float64).reshape(-1, 2)
