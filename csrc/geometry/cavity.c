@@ -2,6 +2,7 @@
 
 #include "geometry/double_bits.h"
 #include "geometry/predicates.h"
+#include "geometry/spans.h"
 
 #define BLOCKED UINT32_MAX
 
@@ -73,7 +74,7 @@ static PN_NOINLINE bool conflicts_exactly(const ponor_point *a, const ponor_poin
     return isnan(a->x)   ? in_half_plane(*b, *c, *point)
            : isnan(b->x) ? in_half_plane(*c, *a, *point)
            : isnan(c->x) ? in_half_plane(*a, *b, *point)
-                         : pn_careful_in_circle(*a, *b, *c, *point);
+                         : pn_in_circle(*a, *b, *c, *point);
 }
 
 /// Tests the triangle across the edge from `start` to `end`.
@@ -172,6 +173,9 @@ uint32_t pn_insert_run(const pn_digger *digger, uint32_t begin, uint32_t end, ui
     uint32_t given_up = 0, near = *anchor;
     for (uint32_t first = begin; first < end; first += stride) {
         uint32_t vertex = stride > 1 ? pn_sample(&own, first, stride) : first;
+        uint32_t later = PN_MIN(first + PN_LOOKAHEAD * stride, own.infinity - 1);
+        pn_prefetch(&own.points[later]);
+        pn_prefetch(&own.triangles[2 * later - 1]);
         if (own.homes[vertex] != PN_NOT_INSERTED || insert(&own, vertex, near)) {
             near = vertex;
         } else {

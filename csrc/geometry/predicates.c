@@ -66,7 +66,7 @@ static int exact_orientation(const ponor_point *points) {
 }
 
 int pn_careful_turn(ponor_point a, ponor_point b, ponor_point c) {
-    if ((a.x == c.x && b.x == c.x) || (a.y == c.y && b.y == c.y)) {
+    if (PN_MIN(fabs(a.x - c.x) + fabs(b.x - c.x), fabs(a.y - c.y) + fabs(b.y - c.y)) == 0) {
         return 0;
     }
     ponor_point points[] = {a, b, c}, scaled[3];
@@ -126,15 +126,6 @@ static double circle_error(ponor_point a, ponor_point b, ponor_point c) {
     return 0x1.8p-50 * size + 0x1p-300; // the last term covers underflow and `rescale`
 }
 
-/// Four different points with only two values on each axis: the commonest tie by far.
-static bool is_upright_rectangle(ponor_point a, ponor_point b, ponor_point c, ponor_point d) {
-    int shared_x =
-        (a.x == b.x) + (a.x == c.x) + (a.x == d.x) + (b.x == c.x) + (b.x == d.x) + (c.x == d.x);
-    int shared_y =
-        (a.y == b.y) + (a.y == c.y) + (a.y == d.y) + (b.y == c.y) + (b.y == d.y) + (c.y == d.y);
-    return shared_x == 2 && shared_y == 2;
-}
-
 /// Whether the offsets are exact, and whole multiples below 2^12 of one power of two, as on a
 /// lattice. The estimate then rounds nothing.
 static bool is_small_lattice(const ponor_point *points) {
@@ -169,9 +160,6 @@ static bool break_tie(const ponor_point *points) {
 
 bool pn_careful_in_circle(ponor_point a, ponor_point b, ponor_point c, ponor_point d) {
     ponor_point points[] = {a, b, c, d}, scaled[4];
-    if (is_upright_rectangle(a, b, c, d)) {
-        return break_tie(points);
-    }
     bool lossless = rescale(points, 4, CIRCLE_TOP, scaled) >= 1;
     a = pn_offset(scaled[0], scaled[3]);
     b = pn_offset(scaled[1], scaled[3]);

@@ -3,7 +3,7 @@
 // An overflow or a NaN makes an estimate unsure.
 #pragma once
 
-#include "base/compiler.h"
+#include "base/integer.h"
 #include "ponor.h"
 
 #include <math.h>
@@ -54,6 +54,29 @@ PN_INLINE int pn_turn(ponor_point a, ponor_point b, ponor_point c) {
     return PN_LIKELY(pn_is_sure(side)) ? 1 - 2 * (side.value < 0) : pn_careful_turn(a, b, c);
 }
 
+/// Whether four different points have only two values on each axis: the commonest tie by far.
+PN_INLINE bool pn_is_upright_rectangle(ponor_point a, ponor_point b, ponor_point c, ponor_point d) {
+    double left = PN_MIN(PN_MIN(a.x, b.x), c.x), right = PN_MAX(PN_MAX(a.x, b.x), c.x);
+    double low = PN_MIN(PN_MIN(a.y, b.y), c.y), high = PN_MAX(PN_MAX(a.y, b.y), c.y);
+    // A difference is 0 only between equal values, and one of each pair must be.
+    double stray = 0;
+    const ponor_point points[] = {a, b, c, d};
+    PN_UNROLL
+    for (int i = 0; i < 4; i++) {
+        stray += PN_MIN(fabs(points[i].x - left), fabs(points[i].x - right)) +
+                 PN_MIN(fabs(points[i].y - low), fabs(points[i].y - high));
+    }
+    return stray == 0;
+}
+
 /// Whether `d` lies in the circle through the positive triangle `a`, `b`, `c`. The four points
 /// must differ. If they lie on one circle, the last in (x, y) order counts as just outside it.
 bool pn_careful_in_circle(ponor_point a, ponor_point b, ponor_point c, ponor_point d);
+
+/// The same with a short cut. In a rectangle, `d` is inside if it is next to the last corner.
+PN_INLINE bool pn_in_circle(ponor_point a, ponor_point b, ponor_point c, ponor_point d) {
+    if (pn_is_upright_rectangle(a, b, c, d)) {
+        return (d.x > PN_MIN(PN_MIN(a.x, b.x), c.x)) != (d.y > PN_MIN(PN_MIN(a.y, b.y), c.y));
+    }
+    return pn_careful_in_circle(a, b, c, d);
+}

@@ -11,7 +11,7 @@
 #include <string.h>
 
 enum {
-    GROWTH = 4, // a round multiplies the vertices by this
+    GROWTH = 16, // a round multiplies the vertices by this
     RANGES_PER_WORKER = 4,
     SMALLEST_RANGE = 1024, // insertions
     SHARED_RIM = 128,      // the longest rim while other threads dig
