@@ -52,21 +52,27 @@ class Viewer:
             if key in controls.pressed:
                 self.show(name)
         self.scene.update(controls, seconds)
-        controls.capture(controls.captured and self.scene.front.MOUSE_LOOKS)
+        controls.allow_capture(self.scene.front.MOUSE_LOOKS)
 
     def frame(self) -> bool:
-        """Take input and draw. False if the window has no area to draw on."""
+        """Take input, draw and show the result. False if the window has no area to draw on."""
+        if not self.compose():
+            glfw.wait_events_timeout(_LONGEST_STEP)
+            return False
+        self.window.present()
+        return True
+
+    def compose(self) -> bool:
+        """All of a frame but showing it."""
         before, self._clock = self._clock, time.perf_counter()
         seconds = self._clock - before
         self._update(min(seconds, _LONGEST_STEP))
         if not self.window.begin_frame():
-            glfw.wait_events_timeout(_LONGEST_STEP)
             return False
         self.scene.front.draw(self.window, self.panel.covered)
         self.panel.record(seconds)
         self._lay_out(min(seconds, _LONGEST_STEP))
         draw_gui(self.window)
-        self.window.present()
         return True
 
     def _lay_out(self, seconds: float) -> None:

@@ -142,7 +142,7 @@ class CaveScene(Scene[_Walk]):
         flags = imgui.SliderFlags.ALWAYS_CLAMP
         changed, self.depth = imgui.slider_int("distance", self.depth, *_DEPTHS, "%d tiles", flags)
         if changed:
-            self.change(self.recipe)
+            self.change(self.recipe if self.error else self.wanted)
 
     def python(self) -> str:
         (x, y), level = self.position, self._walk.level

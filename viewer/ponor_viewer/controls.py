@@ -40,6 +40,7 @@ class Controls:
         """Radians to the right and upward."""
         self.captured = False
         """Whether the mouse controls the camera."""
+        self._may_capture = False
         self._window, self._io = window, imgui.get_io()
         self._down: set[int] = set()
         self._held: set[int] = set()
@@ -72,6 +73,11 @@ class Controls:
     def hurrying(self) -> bool:
         return self.holds(glfw.KEY_LEFT_SHIFT) or self.holds(glfw.KEY_RIGHT_SHIFT)
 
+    def allow_capture(self, allowed: bool) -> None:
+        """Say whether the scene has a camera for the mouse to control."""
+        self._may_capture = allowed
+        self.capture(self.captured and allowed)
+
     def capture(self, captured: bool) -> None:
         if captured != self.captured:
             self.captured, self._pointer_jumps, self._dragging = captured, True, False
@@ -79,7 +85,7 @@ class Controls:
             glfw.set_input_mode(self._window.handle, glfw.CURSOR, mode)
             self._io.add_mouse_pos_event(*_NOWHERE)
 
-    def _on_key(self, handle: Any, key: int, _: int, action: int, modifiers: int) -> None:
+    def _on_key(self, _: Any, key: int, __: int, action: int, modifiers: int) -> None:
         if action == glfw.REPEAT:
             return
         down = action == glfw.PRESS
@@ -92,7 +98,7 @@ class Controls:
                 self._held.add(key)
                 self.pressed.add(key)
             elif key == glfw.KEY_V and modifiers & (glfw.MOD_CONTROL | glfw.MOD_SUPER):
-                text = glfw.get_clipboard_string(handle) or b""
+                text = glfw.get_clipboard_string(None) or b""
                 imgui.set_clipboard_text(text.decode(errors="replace"))
         for modifier, keys in _MODIFIERS.items():
             self._io.add_key_event(modifier, not self._down.isdisjoint(keys))
@@ -103,9 +109,8 @@ class Controls:
         if not self.captured:
             self._io.add_input_character(character)
 
-    def _on_motion(self, handle: Any, x: float, y: float) -> None:
-        points = self._window.size[0] / max(glfw.get_window_size(handle)[0], 1)
-        before, self.pointer = self.pointer, (x * points, y * points)
+    def _on_motion(self, _: Any, x: float, y: float) -> None:
+        before, self.pointer = self.pointer, self._window.in_points(x, y)
         right, down = self.pointer[0] - before[0], self.pointer[1] - before[1]
         if self._pointer_jumps:
             right, down, self._pointer_jumps = 0, 0, False
@@ -120,7 +125,7 @@ class Controls:
     def _on_button(self, _: Any, button: int, action: int, __: int) -> None:
         down = action == glfw.PRESS
         if button == glfw.MOUSE_BUTTON_RIGHT and down:
-            self.capture(not self.captured)
+            self.capture(self._may_capture and not self.captured)
         elif button == glfw.MOUSE_BUTTON_LEFT:
             self._dragging = down and not self._io.want_capture_mouse
             self._io.add_mouse_button_event(button, down and not self.captured)

@@ -25,7 +25,7 @@ def check_picture_path(path: Path) -> None:
 
 def save_picture(picture: Image.Image, path: Path) -> None:
     with replacing(path) as file:
-        picture.save(file, _IMAGE_FORMATS[path.suffix.lower()], quality=90, subsampling=0)
+        picture.save(file, _IMAGE_FORMATS[path.suffix.lower()], quality=88, subsampling=0)
 
 
 def save_as_new(stem: str, suffix: str, save: Callable[[Path], None]) -> Path:

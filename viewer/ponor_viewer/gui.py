@@ -22,6 +22,7 @@ _COLOURS = {
     "FRAME_BG_ACTIVE BUTTON_ACTIVE HEADER_ACTIVE": (0.30, 0.34, 0.43, 1.0),
     "SLIDER_GRAB SLIDER_GRAB_ACTIVE": (0.66, 0.47, 0.18, 1.0),
     "CHECK_MARK PLOT_LINES": ACCENT,
+    "BORDER SEPARATOR": (0.24, 0.27, 0.34, 0.8),
     "SCROLLBAR_BG": (0.0, 0.0, 0.0, 0.0),
 }
 
@@ -38,7 +39,7 @@ def _font() -> bytes:
 def _set_style() -> None:
     style = imgui.get_style()
     style.window_rounding, style.frame_rounding, style.grab_rounding = 6, 3, 2
-    style.window_border_size, style.scrollbar_size, style.indent_spacing = 0, 10, 12
+    style.window_border_size, style.scrollbar_size, style.indent_spacing = 1, 10, 12
     style.window_padding, style.item_spacing = (10, 10), (6, 4)
     style.separator_text_border_size, style.separator_text_padding = 1, (0, 4)
     for names, colour in _COLOURS.items():
@@ -86,16 +87,16 @@ def _update(texture: imgui.TextureData) -> None:
         texture.set_status(imgui.TextureStatus.DESTROYED)
 
 
-def _share_copied_text(window: Window) -> None:
+def _share_copied_text() -> None:
     """On Linux and macOS, what is copied from a text field would stay inside Dear ImGui."""
     io = imgui.get_io()
     keys = imgui.Key.KEY_C, imgui.Key.KEY_X
     if io.want_text_input and io.key_ctrl and any(map(imgui.is_key_pressed, keys)):
-        glfw.set_clipboard_string(window.handle, imgui.get_clipboard_text())
+        glfw.set_clipboard_string(None, imgui.get_clipboard_text())
 
 
 def draw_gui(window: Window) -> None:
-    _share_copied_text(window)
+    _share_copied_text()
     imgui.render()
     data = imgui.get_draw_data()
     for texture in data.textures or ():

@@ -20,6 +20,8 @@ from ponor_viewer.window import Window
 _WIDTH, _MARGIN, _LABELS, _FACT_LABELS = 330, 10, 126, 68
 _FRAMES_PLOTTED, _FRAMES_AVERAGED = 120, 30
 _FIXED = imgui.WindowFlags.NO_TITLE_BAR | imgui.WindowFlags.NO_RESIZE | imgui.WindowFlags.NO_MOVE
+_PANEL_FLAGS = _FIXED | imgui.WindowFlags.ALWAYS_AUTO_RESIZE
+_KEYS_FLAGS = _PANEL_FLAGS | imgui.WindowFlags.NO_INPUTS | imgui.WindowFlags.NO_FOCUS_ON_APPEARING
 _ERROR = 1.0, 0.52, 0.42, 1.0
 _COMMON_KEYS = {"1 2 3": "scene", "H": "panel", "Esc": "quit"}
 
@@ -37,8 +39,7 @@ def _list_keys(keys: Mapping[str, str], window: Window) -> None:
     imgui.set_next_window_bg_alpha(0.75)
     imgui.push_style_var(imgui.StyleVar.WINDOW_PADDING, (_MARGIN, 6))
     imgui.push_style_var(imgui.StyleVar.WINDOW_MIN_SIZE, (1, 1))
-    flags = _FIXED | imgui.WindowFlags.NO_INPUTS | imgui.WindowFlags.ALWAYS_AUTO_RESIZE
-    imgui.begin("keys", flags=flags | imgui.WindowFlags.NO_FOCUS_ON_APPEARING)
+    imgui.begin("keys", flags=_KEYS_FLAGS)
     used = 0.0
     for key, action in keys.items():
         needed = imgui.calc_text_size(key + action)[0] + 18
@@ -99,7 +100,7 @@ class Panel:
         tallest = max(self._window.size[1] - 2 * _MARGIN, 1)
         imgui.set_next_window_pos((_MARGIN, _MARGIN))
         imgui.set_next_window_size_constraints((_WIDTH, 0), (_WIDTH, tallest))
-        imgui.begin("panel", flags=_FIXED | imgui.WindowFlags.ALWAYS_AUTO_RESIZE)
+        imgui.begin("panel", flags=_PANEL_FLAGS)
         imgui.push_item_width(-_LABELS)
         chosen = _scene_buttons(names, scene.NAME)
         imgui.push_id(scene.NAME)
@@ -155,7 +156,7 @@ class Panel:
             self._save(scene, ".toml", functools.partial(ponor.save, scene.recipe))
         imgui.same_line()
         if imgui.button("Copy Python"):
-            glfw.set_clipboard_string(self._window.handle, python_for(scene))
+            glfw.set_clipboard_string(None, python_for(scene))
             self.message = "Copied."
         imgui.end_disabled()
         if self.message:

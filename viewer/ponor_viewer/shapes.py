@@ -22,7 +22,7 @@ def colours(*codes: int) -> NDArray[np.uint8]:
     return np.array(codes, ">u4").view(np.uint8).reshape(-1, 4)
 
 
-_FLOORS = colours(0xE3B268FF, 0x79AEDAFF, 0xA484BCFF, 0xA9CE8AFF, 0xD98F86FF, 0x6FB3A2FF)
+_FLOORS = colours(0xC9923EFF, 0x4C86BCFF, 0x9068B0FF, 0x7FA35CFF, 0xC0675FFF, 0x469484FF)
 
 
 def floor_colours(types: ArrayLike) -> NDArray[np.uint8]:

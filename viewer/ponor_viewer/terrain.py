@@ -86,6 +86,8 @@ class TerrainScene(Scene[ponor.Terrain]):
         if isinstance(world, ponor.Terrain):
             terrain = ffi.new("ponor_terrain_def *", world.to_dict())
             check(lib.pv_voxels_show_terrain(self._voxels, terrain, self.distance))
+            if isinstance(self._world, ponor.Mesh):
+                self.position, self._pace = _vantage(world, 0, 0), _VOXELS_A_SECOND
         else:
             self._quads = ffi.from_buffer("ponor_quad[]", np.ascontiguousarray(world.quads))
             mesh = self._quads, len(self._quads), *world.size, ffi.NULL

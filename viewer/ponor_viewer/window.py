@@ -3,7 +3,6 @@
 import ctypes
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from typing import Any
 
 import glfw
@@ -23,15 +22,37 @@ _HINTS = {
 }
 
 
-@dataclass
 class Window:
-    """An open window. Its sizes are those of the frame being drawn."""
+    """An open window. Callbacks keep its sizes, since asking X for them takes a round trip."""
 
-    handle: Any
-    canvas: Any
-    pixels: tuple[int, int] = (0, 0)
-    scale: float = 1.0
-    """Pixels to a point."""
+    def __init__(self, handle: Any, canvas: Any) -> None:
+        self.handle, self.canvas = handle, canvas
+        self.pixels: tuple[int, int] = glfw.get_framebuffer_size(handle)
+        self.scale: float = glfw.get_window_content_scale(handle)[0] or 1.0
+        """Pixels to a point."""
+        self._screen_width: int = glfw.get_window_size(handle)[0]
+        self._minimised = False
+        glfw.set_framebuffer_size_callback(handle, self._on_pixels)
+        glfw.set_window_content_scale_callback(handle, self._on_scale)
+        glfw.set_window_size_callback(handle, self._on_size)
+        glfw.set_window_iconify_callback(handle, self._on_minimise)
+
+    def _on_pixels(self, _: Any, width: int, height: int) -> None:
+        self.pixels = width, height
+
+    def _on_scale(self, _: Any, scale: float, __: float) -> None:
+        self.scale = scale or 1.0
+
+    def _on_size(self, _: Any, width: int, __: int) -> None:
+        self._screen_width = width
+
+    def _on_minimise(self, _: Any, minimised: int) -> None:
+        self._minimised = bool(minimised)
+
+    def in_points(self, x: float, y: float) -> tuple[float, float]:
+        """Convert the pointer's position, whose unit depends on the platform."""
+        points = self.size[0] / max(self._screen_width, 1)
+        return x * points, y * points
 
     @property
     def size(self) -> tuple[float, float]:
@@ -40,11 +61,9 @@ class Window:
 
     def begin_frame(self) -> bool:
         """False if there is nothing to draw on, as when the window is minimised."""
-        pixels = glfw.get_framebuffer_size(self.handle)
-        if 0 in pixels or glfw.get_window_attrib(self.handle, glfw.ICONIFIED):
+        if 0 in self.pixels or self._minimised:
             return False
-        self.pixels, self.scale = pixels, glfw.get_window_content_scale(self.handle)[0] or 1.0
-        check(lib.pv_canvas_begin(self.canvas, *pixels, self.scale))
+        check(lib.pv_canvas_begin(self.canvas, *self.pixels, self.scale))
         return True
 
     def present(self) -> None:

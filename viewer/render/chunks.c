@@ -44,6 +44,13 @@ static void find_voxel(ponor_mesh mesh, ponor_quad quad, int32_t voxel[3]) {
 }
 
 static void find_bounds(pv_chunk *chunk, ponor_mesh mesh) {
+    if (mesh.width <= PONOR_TERRAIN_CHUNK && mesh.depth <= PONOR_TERRAIN_CHUNK) {
+        // The box itself is tight enough, and costs nothing in flight.
+        chunk->high[0] = mesh.width;
+        chunk->high[1] = mesh.height;
+        chunk->high[2] = mesh.depth;
+        return;
+    }
     for (int64_t i = 0; i < mesh.count; i++) {
         ponor_quad quad = mesh.quads[i];
         int32_t voxel[3], size[3], normal = quad.side / 2;

@@ -80,9 +80,8 @@ ponor_status pv_voxels_show_terrain(pv_voxels *voxels, const ponor_terrain_def *
 }
 
 ponor_status pv_voxels_show_mesh(pv_voxels *voxels, ponor_mesh mesh, const int64_t *origin) {
-    if (mesh.count > 0 && (mesh.width < 1 || mesh.height < 1 || mesh.depth < 1)) {
-        return PONOR_BAD_ARGUMENT;
-    }
+    // Drawing into no pixels has the library check a mesh that someone may have put together.
+    PV_TRY(ponor_mesh_draw(&mesh, (const double[12]){0}, 0, 0, NULL, NULL));
     PV_TRY(show_nothing(voxels));
     voxels->mesh = mesh;
     memcpy(voxels->origin, origin, sizeof voxels->origin);

@@ -5,8 +5,8 @@ uniform vec3 eye;
 uniform sampler2D tops;
 uniform bool shadows;
 
-const vec3 SUN = normalize(vec3(0.42, 0.46, -0.78));
-const vec3 SUNLIGHT = vec3(1.0, 0.86, 0.64);
+const vec3 SUN = normalize(vec3(0.58, 0.50, -0.68));
+const vec3 SUNLIGHT = vec3(1.0, 0.82, 0.56);
 
 // How far a place lies above the highest face of the columns about it.
 float clearance(vec3 place) {
@@ -14,13 +14,45 @@ float clearance(vec3 place) {
     return at.y - 65535.0 * textureLod(tops, at.xz / vec2(textureSize(tops, 0)), 0.0).r;
 }
 
-// The colour of the far distance. Fog has it too, so the edge of the world does not show.
-vec3 sky(vec3 direction) {
+// A number in [0, 1) for each cell of a grid that repeats as the map of tops does.
+float chance(vec3 cell) {
+    uvec3 at = uvec3(ivec3(cell) & 2047);
+    uint bits = (at.x + 2048u * at.z) * 0x9E3779B1u ^ at.y * 0x85EBCA6Bu;
+    bits = (bits ^ bits >> 15) * 0x2C1B3C6Du;
+    return float(bits >> 16) / 65536.0;
+}
+
+// Smooth noise in [0, 1) that repeats after `period`.
+float mottle(vec2 at, float period) {
+    vec2 low = mod(floor(at), period), high = mod(low + 1.0, period);
+    vec2 share = smoothstep(0.0, 1.0, fract(at));
+    return mix(mix(chance(vec3(low.x, 0, low.y)), chance(vec3(high.x, 0, low.y)), share.x),
+               mix(chance(vec3(low.x, 0, high.y)), chance(vec3(high.x, 0, high.y)), share.x),
+               share.y);
+}
+
+float clouds(vec3 direction) {
+    vec2 at = 1.7 * direction.xz / (max(direction.y, 0.0) + 0.12);
+    float density = 0.0;
+    for (float weight = 0.5; weight > 0.05; weight /= 2.0) {
+        density += weight * mottle(at, 256.0);
+        at = mat2(1.7, 1.3, -1.3, 1.7) * at + 7.0;
+    }
+    return smoothstep(0.5, 0.78, density) * smoothstep(0.0, 0.12, direction.y);
+}
+
+// The colour of the far distance. Fog has it too, so the edge of the world does not show. Clouds
+// and the sun's disc come in with `detail`, since they must not show on hills that are only hazy.
+vec3 sky(vec3 direction, float detail) {
     float height = max(direction.y, 0.0);
     float sunward = max(dot(direction, SUN), 0.0);
-    vec3 colour = mix(vec3(0.62, 0.74, 0.88), vec3(0.10, 0.28, 0.72), 1.0 - exp(-3.6 * height));
-    colour = mix(colour, vec3(1.25, 1.0, 0.68), 0.7 * pow(sunward, 5.0) * exp(-2.0 * height));
-    colour += SUNLIGHT * (0.5 * pow(sunward, 90.0) + 6.0 * smoothstep(0.9993, 0.9996, sunward));
+    vec3 colour = mix(vec3(0.50, 0.68, 0.92), vec3(0.05, 0.21, 0.68), 1.0 - exp(-5.0 * height));
+    colour = mix(colour, vec3(1.4, 1.0, 0.6), 0.8 * pow(sunward, 4.0) * exp(-3.5 * height));
+    if (detail > 0.0) {
+        colour = mix(colour, vec3(1.25, 1.15, 1.05), 0.85 * detail * clouds(direction));
+        float disc = smoothstep(0.9993, 0.9996, sunward);
+        colour += detail * SUNLIGHT * (pow(sunward, 200.0) + 6.0 * disc);
+    }
     float buried = shadows ? smoothstep(0.0, 6.0, -clearance(eye)) : 0.0;
     return mix(colour, vec3(0.004, 0.005, 0.009), buried * (1.0 - smoothstep(0.1, 0.4, height)));
 }

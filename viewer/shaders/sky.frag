@@ -2,5 +2,5 @@ in vec3 direction;
 out vec4 result;
 
 void main() {
-    result = for_screen(sky(normalize(direction)));
+    result = for_screen(sky(normalize(direction), 1.0));
 }
