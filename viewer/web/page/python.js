@@ -1,0 +1,15 @@
+/** A script that prints the two digests. No free text gets in: a named seed is its number. */
+export function pythonFor({ seed, fill, rule, steps, connect }, pose, area, frame) {
+  return `import ponor
+cave = ponor.Cave(
+    seed=${seed.number}, fill=${fill},
+    rule="${rule}",
+    steps=${steps}, connect=${connect ? "True" : "False"})
+tiles = cave.region(
+    ${area.x}, ${area.y}, ${area.width}, ${area.height})
+pixels = ponor.render(cave,
+    (${pose.x}, ${pose.y}),
+    ${pose.angle}, (${frame.width}, ${frame.height}))
+print(ponor.digest(tiles))
+print(ponor.digest(pixels))`;
+}
