@@ -17,6 +17,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/compiler.cmake)
 add_subdirectory(csrc)
+add_subdirectory(golden)
 
 if(SKBUILD)
   include(cmake/binding.cmake)
@@ -24,8 +25,8 @@ if(SKBUILD)
   list(TRANSFORM parts REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/csrc/include/ponor/\\1.h")
   ponor_add_binding(ponor _core
     HEADERS ${PROJECT_SOURCE_DIR}/csrc/include/ponor.h ${parts}
-            ${PROJECT_SOURCE_DIR}/python/binding/signals.h
-    LIBRARIES ponor::ponor)
+            ${PROJECT_SOURCE_DIR}/python/binding/signals.h ${PROJECT_SOURCE_DIR}/golden/golden.h
+    LIBRARIES ponor::ponor ponor_golden)
 else()
   include(cmake/install.cmake)
 endif()

@@ -1,0 +1,103 @@
+#include "scene.h"
+
+#include <math.h>
+
+static void hash_labels(golden_scene *scene, ponor_volume volume) {
+    int32_t cells = volume.width * volume.height * volume.depth;
+    int32_t *labels = TAKE(scene, int32_t, cells);
+    int32_t count = 0;
+    STEP(scene, ponor_region_labels(volume, labels, &count, scene->run));
+    HASH(scene, labels, cells);
+    HASH(scene, &count, 1);
+}
+
+void golden_fields(golden_scene *scene) {
+    hash_labels(scene, golden_boxes(scene, (ponor_volume){NULL, 523, 257, 1}, 12000, 5));
+    hash_labels(scene, golden_boxes(scene, (ponor_volume){NULL, 67, 13, 11}, 2500, 3));
+    ponor_grid grid = golden_rectangles(scene, 523, 257, 60);
+    double *distances = TAKE(scene, double, grid.width *grid.height);
+    STEP(scene, ponor_wall_distances(grid, distances, scene->run));
+    HASH(scene, distances, grid.width * grid.height);
+}
+
+void golden_paths(golden_scene *scene) {
+    enum { WIDTH = 131, HEIGHT = 67 };
+    const ponor_tile start = {0, 0};
+    const ponor_tile goal = {WIDTH - 1, HEIGHT - 1};
+    ponor_grid grid = golden_rectangles(scene, WIDTH, HEIGHT, 170);
+    double *distances = TAKE(scene, double, WIDTH *HEIGHT);
+    ponor_tile *cells = TAKE(scene, ponor_tile, WIDTH * HEIGHT);
+    for (int32_t moves = 4; moves <= 8; moves += 4) {
+        ponor_path_info path = {0};
+        STEP(scene, ponor_path_distances(grid, start, moves, distances, scene->run));
+        STEP(scene, ponor_shortest_path(grid, start, goal, moves, cells, &path, scene->run));
+        STEP(scene, path.cell_count > 0 ? PONOR_OK : PONOR_INFEASIBLE);
+        HASH(scene, distances, WIDTH * HEIGHT);
+        HASH(scene, cells, path.cell_count);
+        HASH(scene, &path.length, 1);
+    }
+}
+
+/// C leaves the bits of a NaN open, so minus infinity is hashed in its place.
+static void hash_metrics(golden_scene *scene, const ponor_metrics *metrics, int64_t count) {
+    for (int64_t i = 0; scene->status == PONOR_OK && i < count * PONOR_METRIC_COUNT; i++) {
+        double value = metrics[i / PONOR_METRIC_COUNT].values[i % PONOR_METRIC_COUNT];
+        value = isnan(value) ? -INFINITY : value;
+        HASH(scene, &value, 1);
+    }
+}
+
+static void measure(golden_scene *scene, ponor_grid grid) {
+    const ponor_tile start = {0, 0};
+    const ponor_tile goal = {grid.width - 1, grid.height - 1};
+    ponor_metrics metrics = {0};
+    STEP(scene, ponor_measure_grid(grid, &start, &goal, PONOR_ALL_METRICS, &metrics, scene->run));
+    hash_metrics(scene, &metrics, 1);
+}
+
+void golden_metrics(golden_scene *scene) {
+    measure(scene, golden_rectangles(scene, 523, 257, 3000));
+    measure(scene, golden_rectangles(scene, 61, 47, 70));
+    measure(scene, golden_rectangles(scene, 131, 97, 1500));
+    measure(scene, golden_rectangles(scene, 301, 203, 2));
+    ponor_volume volume = golden_boxes(scene, (ponor_volume){NULL, 67, 41, 35}, 7000, 4);
+    ponor_metrics metrics = {0};
+    STEP(scene, ponor_measure_volume(volume, PONOR_ALL_METRICS, &metrics, scene->run));
+    hash_metrics(scene, &metrics, 1);
+}
+
+static void hash_rows(golden_scene *scene, ponor_sweep_rows rows, int64_t count) {
+    hash_metrics(scene, rows.metrics, count);
+    HASH(scene, rows.digests, count * PONOR_DIGEST_BYTES);
+    HASH(scene, rows.infeasible, count);
+}
+
+void golden_sweeps(golden_scene *scene) {
+    enum { WORLDS = 37 };
+    const uint32_t all = PONOR_ALL_METRICS;
+    ponor_seeds seeds = golden_seeds(scene, WORLDS);
+    ponor_sweep_rows rows = {0};
+    rows.metrics = TAKE(scene, ponor_metrics, WORLDS);
+    rows.digests = TAKE(scene, uint8_t, WORLDS *PONOR_DIGEST_BYTES);
+    rows.infeasible = TAKE(scene, bool, WORLDS);
+
+    ponor_cave_def cave = golden_cave(scene);
+    STEP(scene, ponor_sweep_caves(&cave, 64, 64, seeds, all, rows, scene->run));
+    hash_rows(scene, rows, seeds.count);
+    // Some of these have no room for a start and a goal.
+    STEP(scene, ponor_sweep_caves(&cave, 9, 8, seeds, all, rows, scene->run));
+    hash_rows(scene, rows, seeds.count);
+
+    ponor_dungeon_def dungeon = golden_dungeon(scene);
+    dungeon.rooms = 30;
+    seeds.count = 9;
+    int32_t *type_counts = TAKE(scene, int32_t, seeds.count *dungeon.room_type_count);
+    STEP(scene, ponor_sweep_dungeons(&dungeon, seeds, all, rows, type_counts, scene->run));
+    hash_rows(scene, rows, seeds.count);
+    HASH(scene, type_counts, seeds.count * dungeon.room_type_count);
+
+    ponor_terrain_def terrain = golden_terrain(scene);
+    seeds.count = 3;
+    STEP(scene, ponor_sweep_terrain(&terrain, 25, 23, seeds, all, rows, scene->run));
+    hash_rows(scene, rows, seeds.count);
+}

@@ -1,0 +1,75 @@
+#include "scene.h"
+
+static const ponor_mesh_def methods[] = {{false, true}, {true, true}, {true, false}};
+
+static void hash_and_free(golden_scene *scene, ponor_mesh *mesh) {
+    HASH(scene, mesh->quads, mesh->count);
+    ponor_mesh_free(mesh);
+}
+
+void golden_mesh_volume(golden_scene *scene) {
+    ponor_volume sparse = golden_boxes(scene, (ponor_volume){NULL, 131, 97, 127}, 60, 12);
+    ponor_volume rough = golden_boxes(scene, (ponor_volume){NULL, 35, 13, 33}, 3000, 2);
+    ponor_volume smooth = golden_boxes(scene, (ponor_volume){NULL, 67, 35, 33}, 9, 60);
+    const ponor_volume volumes[] = {sparse, rough, smooth};
+    for (int i = 0; i < COUNT_OF(volumes) * COUNT_OF(methods); i++) {
+        ponor_mesh mesh = {0};
+        STEP(scene, ponor_mesh_volume(volumes[i / COUNT_OF(methods)],
+                                      &methods[i % COUNT_OF(methods)], &mesh, scene->run));
+        hash_and_free(scene, &mesh);
+    }
+}
+
+void golden_mesh_terrain(golden_scene *scene) {
+    static const ponor_rect areas[] = {{-70, -5, 141, 9}, {FAR, -FAR, 16, 16}, {3, 3, 7, 21}};
+    ponor_terrain_def terrain = golden_terrain(scene);
+    for (int i = 0; i < COUNT_OF(areas); i++) {
+        ponor_mesh mesh = {0};
+        STEP(scene, ponor_terrain_mesh(&terrain, areas[i], &methods[i], &mesh, scene->run));
+        hash_and_free(scene, &mesh);
+    }
+}
+
+static void hash_triangles(golden_scene *scene, const ponor_mesh *mesh, bool weld) {
+    ponor_triangles triangles = {0};
+    triangles.vertices = TAKE(scene, float, 12 * mesh->count);
+    triangles.normals = TAKE(scene, float, 12 * mesh->count);
+    triangles.occlusion = TAKE(scene, float, 4 * mesh->count);
+    triangles.faces = TAKE(scene, int32_t, 6 * mesh->count);
+    STEP(scene, ponor_mesh_triangles(mesh, weld, &triangles, scene->run));
+    HASH(scene, triangles.vertices, 3 * triangles.vertex_count);
+    HASH(scene, triangles.normals, 3 * triangles.vertex_count);
+    HASH(scene, triangles.occlusion, triangles.vertex_count);
+    HASH(scene, triangles.faces, 6 * mesh->count);
+}
+
+void golden_mesh_triangles(golden_scene *scene) {
+    enum { SIDE = 101 };
+    static const double view[12] = {2.9, 0, -2.1, 40, 1.3, -2.7, 1.7, 45, -0.4, -0.6, -0.7, 30};
+    ponor_volume volume = golden_boxes(scene, (ponor_volume){NULL, 19, 13, 17}, 300, 3);
+    ponor_mesh_pixel *pixels = TAKE(scene, ponor_mesh_pixel, SIDE * SIDE);
+    ponor_mesh mesh = {0};
+    STEP(scene, ponor_mesh_volume(volume, &methods[0], &mesh, scene->run));
+    hash_triangles(scene, &mesh, false);
+    hash_triangles(scene, &mesh, true);
+    STEP(scene, ponor_mesh_draw(&mesh, view, SIDE, SIDE, pixels, scene->run));
+    HASH(scene, pixels, SIDE * SIDE);
+    ponor_mesh_free(&mesh);
+}
+
+void golden_frustum(golden_scene *scene) {
+    enum { BOXES = 1001 };
+    static const double camera[16] = {0.81, -0.24, 0.51,  0.5,   0,   1.66, 0.29, 0.28,
+                                      0.49, 0.41,  -0.83, -0.82, 1.7, -3.1, 8.9,  9.1};
+    const double *lows = golden_numbers(scene, 3 * BOXES, -60, 100);
+    double *highs = golden_numbers(scene, 3 * BOXES, 0, 20);
+    bool *visible = TAKE(scene, bool, BOXES);
+    for (int i = 0; lows && highs && i < 3 * BOXES; i++) {
+        highs[i] += lows[i];
+    }
+    ponor_frustum frustum = {0};
+    STEP(scene, ponor_frustum_from_matrix(camera, &frustum));
+    STEP(scene, ponor_frustum_cull(&frustum, lows, highs, BOXES, visible));
+    HASH(scene, &frustum, 1);
+    HASH(scene, visible, BOXES);
+}
