@@ -64,6 +64,13 @@ void golden_metrics(golden_scene *scene) {
     ponor_metrics metrics = {0};
     STEP(scene, ponor_measure_volume(volume, PONOR_ALL_METRICS, &metrics, scene->run));
     hash_metrics(scene, &metrics, 1);
+
+    ponor_dungeon_def dungeon = golden_dungeon(scene);
+    ponor_layout *layout = NULL;
+    STEP(scene, ponor_dungeon_layout(&dungeon, PONOR_KEEP_LINKS, &layout, scene->run));
+    STEP(scene, ponor_measure_layout(layout, PONOR_ALL_METRICS, &metrics, scene->run));
+    hash_metrics(scene, &metrics, 1);
+    ponor_layout_free(layout);
 }
 
 static void hash_rows(golden_scene *scene, ponor_sweep_rows rows, int64_t count) {

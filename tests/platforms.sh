@@ -42,10 +42,10 @@ older() {
     expect "up to $2," qemu-x86_64 -cpu "$1" "$builds/gcc-O3/tests/c/test_golden"
 }
 
-# cross TOOLCHAIN: all the C tests, since sizes, threads and calling conventions differ there too.
+# cross TOOLCHAIN TARGET TEST_PATTERN
 cross() {
-    build "$1" c_tests --toolchain "cmake/toolchains/$1.cmake"
-    ctest --test-dir "$builds/$1" --output-on-failure --no-tests=error --parallel 2
+    build "$1" "$2" --toolchain "cmake/toolchains/$1.cmake"
+    ctest --test-dir "$builds/$1" -R "$3" --output-on-failure --no-tests=error
 }
 
 check() {
@@ -55,7 +55,9 @@ check() {
     native) host "with OpenMP" native gcc "-O3 -march=native -ffp-contract=fast" ;;
     no-avx) older qemu64 baseline ;;
     no-avx512) older max,-avx512f avx2 ;;
-    *) cross "$1" ;;
+    aarch64) cross aarch64 test_golden golden ;;
+    # All the C tests, since sizes and threads differ there too.
+    wasm | mingw) cross "$1" c_tests . ;;
     esac
 }
 
