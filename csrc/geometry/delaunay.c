@@ -107,7 +107,8 @@ static ponor_status write_span(void *context, int64_t begin, int64_t end) {
 
 /// An output of triples, until it is written, as room for one word a triangle.
 static uint64_t *borrow_words(int32_t *triples) {
-    return (uint64_t *)(triples + (uintptr_t)triples % sizeof(uint64_t) / sizeof *triples);
+    bool misaligned = (uintptr_t)triples % sizeof(uint64_t) != 0;
+    return (uint64_t *)(triples + misaligned);
 }
 
 static ponor_status write_triangles(const ponor_run *run, pn_arena *arena, const pn_tiling *tiling,

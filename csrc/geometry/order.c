@@ -25,8 +25,8 @@ static const bounds EMPTY_BOUNDS = {{UINT64_MAX, UINT64_MAX}, {0, 0}};
 typedef struct group {
     pn_item_kind kind;
     const void *items;
-    int index_bits;
-    bool whole; ///< all items, in which case `words` does not hold their indices yet
+    uint64_t index_mask; ///< the bits of a word that hold the index; the key has the rest
+    bool whole;          ///< all items, in which case `words` does not hold their indices yet
     uint64_t *words, *scratch;
     int64_t count;
     bounds box;
@@ -87,9 +87,9 @@ static void mark_repeats(group part, int64_t begin, int64_t end) {
 static void add_linear_keys(group part, int64_t begin, int64_t end) {
     uint64_t low = part.box.low[0];
     int spare_bits = 63 - pn_highest_bit(part.box.high[0] - low);
-    uint64_t key_mask = ~pn_low_bits(part.index_bits);
     for (int64_t i = begin; i < end; i++) {
-        part.words[i] = ((key_at(&part, i) - low) << spare_bits & key_mask) | index_at(&part, i);
+        part.words[i] =
+            ((key_at(&part, i) - low) << spare_bits & ~part.index_mask) | index_at(&part, i);
     }
 }
 
@@ -131,11 +131,11 @@ static ponor_status label_span(void *context, int64_t begin, int64_t end) {
 }
 
 PN_INLINE bool keys_tie(const group *part, int64_t i, int64_t j) {
-    return (part->words[i] ^ part->words[j]) >> part->index_bits == 0;
+    return (part->words[i] ^ part->words[j]) <= part->index_mask;
 }
 
 static group subgroup(const group *part, int64_t begin, int64_t end) {
-    return (group){part->kind,          part->items,           part->index_bits, false,
+    return (group){part->kind,          part->items,           part->index_mask, false,
                    part->words + begin, part->scratch + begin, end - begin,      EMPTY_BOUNDS};
 }
 
@@ -143,12 +143,11 @@ static ponor_status order_small(group *part);
 
 /// Strips the keys from sorted words and orders each tie. No tie may cross either end.
 static void settle_ties(group part, int64_t begin, int64_t end) {
-    uint64_t index_mask = pn_low_bits(part.index_bits);
     for (int64_t first = begin, next = begin; first < end; first = next) {
         for (next = first + 1; next < end && keys_tie(&part, first, next); next++) {
-            part.words[next] &= index_mask;
+            part.words[next] &= part.index_mask;
         }
-        part.words[first] &= index_mask;
+        part.words[first] &= part.index_mask;
         if (next - first > 1) {
             group tie = subgroup(&part, first, next);
             order_small(&tie);
@@ -202,17 +201,16 @@ static int64_t first_above(const uint64_t *words, int64_t begin, int64_t end, ui
 
 /// Cuts the words between ties. Any two pieces in a row cover at least a span.
 static int64_t cut_into_pieces(const group *part, piece *pieces) {
-    uint64_t index_mask = pn_low_bits(part->index_bits);
     int64_t count = 0;
     for (int64_t begin = 0; begin < part->count; begin = pieces[count++].end) {
         int64_t cut = begin + PN_SPAN;
         if (cut >= part->count) {
             pieces[count] = (piece){begin, part->count, false};
         } else if (keys_tie(part, begin, cut)) {
-            uint64_t last = part->words[cut] | index_mask;
+            uint64_t last = part->words[cut] | part->index_mask;
             pieces[count] = (piece){begin, first_above(part->words, cut, part->count, last), true};
         } else {
-            uint64_t last = (part->words[cut] & ~index_mask) - 1;
+            uint64_t last = (part->words[cut] & ~part->index_mask) - 1;
             pieces[count] = (piece){begin, first_above(part->words, begin, cut, last), false};
         }
     }
@@ -231,7 +229,7 @@ static ponor_status settle_piece(void *context, int64_t index, int worker) {
 static ponor_status strip_span(void *context, int64_t begin, int64_t end) {
     const group part = *(const group *)context;
     for (int64_t i = begin; i < end; i++) {
-        part.words[i] &= pn_low_bits(part.index_bits);
+        part.words[i] &= part.index_mask;
     }
     return PONOR_OK;
 }
@@ -281,7 +279,7 @@ static ponor_status order_group(const ponor_run *run, group part) {
         return PONOR_OK;
     }
     part.box = EMPTY_BOUNDS;
-    part.index_bits = pn_highest_bit(index_at(&part, part.count - 1) | 1) + 1;
+    part.index_mask = pn_low_bits(pn_highest_bit(index_at(&part, part.count - 1) | 1) + 1);
     return part.count <= PN_SPAN ? order_small(&part) : order_large(run, part);
 }
 
