@@ -5,14 +5,14 @@ export PATH := $(BIN):$(PATH)
 
 C_FILES = $(shell git ls-files '*.c' '*.h' '*.cpp')
 
-.PHONY: demo test lint format develop c-build
-
-$(BIN)/python:
-	$(PYTHON) -m venv $(VENV)
+.PHONY: demo test test-platforms notebooks lint format develop c-build
 
 demo: $(BIN)/python
 	$(BIN)/python -m pip install --quiet .
 	$(BIN)/ponor demo --out demo
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
 
 develop: $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
@@ -24,6 +24,13 @@ c-build: develop
 test: c-build
 	$(BIN)/ctest --test-dir build/c --output-on-failure --no-tests=error
 	$(BIN)/pytest $(PYTEST_FLAGS)
+
+test-platforms: develop
+	tests/platforms.sh $(PLATFORMS)
+
+notebooks: $(BIN)/python
+	$(BIN)/python -m pip install --quiet '.[notebooks]'
+	$(BIN)/jupyter lab notebooks
 
 lint: c-build
 	$(BIN)/ruff check
@@ -37,3 +44,5 @@ format: develop
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
 	$(BIN)/clang-format -i $(C_FILES)
+
+include viewer/web/web.mk

@@ -129,7 +129,7 @@ def _render(scale: float, textured: bool) -> Trial:
 
 CASES = [
     Case(
-        name="cast_rays",
+        name="rays",
         title="cast_rays, 10⁶ scattered rays, 1024² cave",
         baseline="Numba float DDA",
         unit="rays",
@@ -145,16 +145,16 @@ CASES = [
         prepare=_lidar,
     ),
     Case(
-        name="render_flat",
-        title="render, 1280×720, flat shading",
+        name="render-flat",
+        title="render, 16 frames of 1280×720, flat shading",
         baseline="memset of the frame",
         unit="frames",
         target=0.55,
         prepare=functools.partial(_render, textured=False),
     ),
     Case(
-        name="render_textured",
-        title="render, 1280×720, textured",
+        name="render-textured",
+        title="render, 16 frames of 1280×720, textured",
         baseline="memset of the frame",
         unit="frames",
         target=0.08,
