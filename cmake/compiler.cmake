@@ -43,7 +43,7 @@ endif()
 # Warnings, and floating point exactly as written: a fused multiply-add would change the bytes.
 function(ponor_set_flags target)
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W3 /fp:precise /utf-8
+    target_compile_options(${target} PRIVATE /W3 /fp:precise /utf-8 /volatile:ms
       $<$<C_COMPILER_ID:Clang>:/clang:-ffp-contract=off>)
     target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
   else()

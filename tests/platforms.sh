@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-all=(gcc-O0 gcc-O3 clang-O0 clang-O3 serial native no-avx no-avx512 aarch64 wasm mingw)
+all=(gcc-O0 gcc-O3 clang-O0 clang-O3 serial native no-avx no-avx512 aarch64 wasm mingw clang-cl)
 builds=$PWD/build/platforms
 export WINEPREFIX=$builds/wine WINEDEBUG=-all
 if command -v ccache >/dev/null; then export CMAKE_C_COMPILER_LAUNCHER=ccache; fi
@@ -13,7 +13,8 @@ if command -v ccache >/dev/null; then export CMAKE_C_COMPILER_LAUNCHER=ccache; f
 build() {
     local folder=$builds/$1 target=$2
     shift 2
-    cmake -S . -B "$folder" -G Ninja --log-level=WARNING -DPONOR_TESTS=ON -DPONOR_WERROR=ON "$@"
+    cmake -S . -B "$folder" -G Ninja --log-level=WARNING -DPONOR_TESTS=ON -DPONOR_WERROR=ON \
+        -DCMAKE_DISABLE_FIND_PACKAGE_Python=ON "$@"
     cmake --build "$folder" --target "$target" -- --quiet -k 0
 }
 
@@ -55,7 +56,7 @@ check() {
     native) host "with OpenMP" native gcc "-O3 -march=native -ffp-contract=fast" ;;
     no-avx) older qemu64 baseline ;;
     no-avx512) older max,-avx512f avx2 ;;
-    aarch64) cross aarch64 test_golden golden ;;
+    aarch64 | clang-cl) cross "$1" test_golden golden ;;
     # All the C tests, since sizes and threads differ there too.
     wasm | mingw) cross "$1" c_tests . ;;
     esac

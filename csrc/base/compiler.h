@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#if defined(_MSC_VER) && !defined(__clang__)
+#if defined(_MSC_VER)
 
 #include <intrin.h>
 
@@ -35,9 +35,9 @@ PN_INLINE int pn_highest_bit(uint64_t word) {
 
 PN_INLINE uint64_t pn_multiply_high(uint64_t a, uint64_t b) { return __umulh(a, b); }
 
-PN_INLINE int pn_atomic_load(const volatile int *value) {
-    return (int)_InterlockedOr((volatile long *)value, 0);
-}
+// Under /volatile:ms a plain read acquires. An interlocked one would write, and a caller's cancel
+// flag may lie in read-only memory.
+PN_INLINE int pn_atomic_load(const volatile int *value) { return *value; }
 
 PN_INLINE void pn_atomic_store(volatile int *value, int next) {
     _InterlockedExchange((volatile long *)value, next);
