@@ -47,6 +47,7 @@ typedef pn_vi pn_vm;
 #define PN_LANEWISE(type, name, parameters, value)                          \
     PN_INLINE type name parameters {                                        \
         type result = {{0}};                                                \
+        PN_UNROLL                                                           \
         for (int i = 0; i < (int)(sizeof result / sizeof result.lane[0]); i++) { \
             result.lane[i] = value;                                         \
         }                                                                   \

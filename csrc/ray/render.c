@@ -45,7 +45,7 @@ static ponor_status draw_band(void *context, int64_t index, int worker) {
 static void write_depths(const picture *job, ponor_frame frame) {
     const int32_t *depths = job->columns->depth;
     for (int32_t x = 0; frame.depths && x < job->lens->width; x++) {
-        frame.depths[x] = depths[x] == PN_NO_WALL ? HUGE_VALF : (float)depths[x] / PN_FIXED_ONE;
+        frame.depths[x] = depths[x] == PN_NO_WALL ? INFINITY : (float)depths[x] / PN_FIXED_ONE;
     }
     for (int32_t i = 0; frame.ray_ends && i < 2 * job->lens->width; i++) {
         int64_t direction = pn_column_direction(&job->camera, i / 2, i % 2);

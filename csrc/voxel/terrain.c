@@ -63,6 +63,8 @@ static pn_terrain_fields fields_of(const ponor_terrain_def *terrain) {
         .threshold = (float)terrain->threshold,
         .base_height = (float)terrain->base_height,
         .first_amplitude = (float)(terrain->amplitude / octave_weights),
+        // Noise is 0 at its own origin, which would give every seed the same height there.
+        .surface_offset = {(int32_t)(seeds[0] & 0xffff), (int32_t)(seeds[0] >> 16)},
         .octaves = terrain->amplitude > 0 ? terrain->octaves : 0,
     };
     for (int i = 0; i < 2; i++) {

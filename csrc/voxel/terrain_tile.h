@@ -9,6 +9,7 @@ typedef struct pn_terrain_fields {
     pn_noise_field caves[2], surface[PONOR_TERRAIN_MAX_OCTAVES];
     float weights[2], threshold;
     float base_height, first_amplitude;
+    int32_t surface_offset[2]; ///< added to a column's x and z
     int octaves, side;
 } pn_terrain_fields;
 

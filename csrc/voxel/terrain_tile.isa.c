@@ -26,7 +26,8 @@ static void find_heights(const pn_terrain_fields *fields, ponor_rect tile,
             pn_vf_store(sums + z * PN_BLOCK_SIDE + x, pn_vf_set(fields->base_height));
         }
     }
-    pn_noise_box box = {{tile.x, tile.y, 0}, {tile.width, tile.height, 1}};
+    const int32_t *offset = fields->surface_offset;
+    pn_noise_box box = {{tile.x + offset[0], tile.y + offset[1], 0}, {tile.width, tile.height, 1}};
     float amplitude = fields->first_amplitude;
     for (int octave = 0; octave < fields->octaves; octave++) {
         PN_THIS_ISA(pn_open_noise_block)(&scratch->blocks[0], &fields->surface[octave], &box);

@@ -103,9 +103,10 @@ def test_terrain_chunks_are_unrelated_within_and_between_seeds(corner):
         assert strongest_echo(*pair) < 5
 
 
-def test_over_many_seeds_the_surface_is_level():
+def test_over_many_seeds_the_surface_is_level_and_varies_at_the_origin_too():
     heights = np.array([ponor.Terrain(seed=seed).heights(0, 0, 101, 1)[0] for seed in range(1000)])
     assert np.abs(heights.mean(axis=0) - ponor.Terrain().base_height).max() < heights.std() / 6
+    np.testing.assert_allclose(heights.std(axis=0), heights.std(), rtol=0.1)
 
 
 def test_spawned_rooms_are_even_in_size_turn_and_place():

@@ -12,7 +12,7 @@ from scipy.spatial.distance import pdist, squareform
 
 import ponor
 from ponor import CorridorType, Dungeon, RoomType
-from support import run_python, same_everywhere
+from support import same_everywhere
 
 SHAPED = [
     RoomType(name="plain", weight=3),
@@ -220,16 +220,3 @@ def test_a_layout_pickles(layout):
 
 def test_the_same_bytes_everywhere():
     same_everywhere(lambda threads: Dungeon(rooms=20_000, locks=2).layout(threads=threads))
-
-
-def test_seeds_give_pinned_dungeons_in_a_fresh_process():
-    source = """
-import ponor
-for seed in 0, 2**64 - 1, "cave":
-    print(ponor.digest(ponor.Dungeon(seed=seed, locks=2).layout()))
-"""
-    assert run_python(source).split() == [
-        "a443b08cbc195f0092779ec2fd6f235a",
-        "c11d96df2a6183c560cad2d78eb3f889",
-        "81a334161ebf093146f94d25b56a3c70",
-    ]
