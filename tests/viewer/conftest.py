@@ -83,7 +83,7 @@ class Person:
         """Hold keys down for exactly two frames of the longest step, 0.1 s each."""
         self.send("keydown", *keys)
         for _ in range(2):
-            self.viewer._clock -= 1
+            self.viewer._clock = time.perf_counter() - 1
             self.frames()
         self.do("keyup", *keys)
 

@@ -29,7 +29,8 @@ class Viewer:
         self.window, self.scene = window, scene
         self.controls, self.panel = Controls(window), Panel(window, panel)
         self._scenes, self._textures = {scene.NAME: scene}, textures
-        self._clock = time.perf_counter()
+        self._clock: float | None = None
+        """When the last frame began, unless the viewer has been waiting since."""
 
     @property
     def closing(self) -> bool:
@@ -65,12 +66,13 @@ class Viewer:
     def compose(self) -> bool:
         """All of a frame but showing it."""
         before, self._clock = self._clock, time.perf_counter()
-        seconds = self._clock - before
+        seconds = 0 if before is None else self._clock - before
         self._update(min(seconds, _LONGEST_STEP))
         if not self.window.begin_frame():
             return False
         self.scene.front.draw(self.window, self.panel.covered)
-        self.panel.record(seconds)
+        if seconds:
+            self.panel.record(seconds)
         self._lay_out(min(seconds, _LONGEST_STEP))
         draw_gui(self.window)
         return True
@@ -89,7 +91,7 @@ class Viewer:
             # Dear ImGui takes a frame to measure its windows before it shows them.
             self._lay_out(0)
             draw_gui(self.window)
-        self._clock = time.perf_counter()
+        self._clock = None
 
     def close(self) -> None:
         for scene in self._scenes.values():
