@@ -4,9 +4,10 @@ import time
 
 import ponor
 from ponor_viewer.app import open_viewer
-from ponor_viewer.native import lib
+from ponor_viewer.native import ffi, lib
 from ponor_viewer.scene import Start
 from ponor_viewer.terrain import TerrainScene
+from ponor_viewer.window import glfw_function
 
 _SIZE = 960, 540
 _FRAMES_A_CHUNK = 6
@@ -21,17 +22,17 @@ def seconds_outside_gl(distance: int, chunks: int) -> list[float]:
     scene = TerrainScene(ponor.Terrain(), Start(distance=distance, angle=0))
     # These cost the main thread nothing, and make a software driver slow.
     scene.switches.update(antialiasing=False, shadows=False)
-    means = [0.0] * chunks
+    means, clock = [0.0] * chunks, glfw_function("glfwGetTime", "pv_clock")
     with open_viewer(scene, _SIZE, {}, panel=True) as viewer:
         viewer.load()
         viewer.frame()
         for frame in range(chunks * _FRAMES_A_CHUNK):
             x, y, z = scene.position
             scene.position = x + lib.PONOR_TERRAIN_CHUNK / _FRAMES_A_CHUNK, y, z
-            lib.pv_time_gl(True)
+            lib.pv_time_gl(clock)
             start = time.perf_counter()
             drawn = viewer.compose()
-            seconds = time.perf_counter() - start - lib.pv_time_gl(False)
+            seconds = time.perf_counter() - start - lib.pv_time_gl(ffi.NULL)
             if not drawn:
                 raise OSError("the window was minimised while it was being timed")
             means[frame // _FRAMES_A_CHUNK] += seconds / _FRAMES_A_CHUNK

@@ -78,6 +78,11 @@ class Window:
         return Image.frombytes("RGB", self.pixels, rows, "raw", "RGB", 0, -1)
 
 
+def glfw_function(name: str, c_type: str) -> Any:
+    """A pointer through which the renderer can call GLFW."""
+    return ffi.cast(c_type, ctypes.cast(getattr(glfw.library.glfw, name), ctypes.c_void_p).value)
+
+
 def _last_error() -> str:
     description = glfw.get_error()[1] or b"no cause given"
     return " ".join(description.decode(errors="replace").split())
@@ -107,7 +112,6 @@ def open_window(size: tuple[int, int]) -> Iterator[Window]:
         glfw.make_context_current(handle)
         glfw.swap_interval(1)
 
-        finder = ctypes.cast(glfw.library.glfw.glfwGetProcAddress, ctypes.c_void_p).value
-        canvas = created("pv_canvas", ffi.cast("pv_gl_finder", finder))
+        canvas = created("pv_canvas", glfw_function("glfwGetProcAddress", "pv_gl_finder"))
         stack.callback(lib.pv_canvas_destroy, canvas)
         yield Window(handle, canvas)

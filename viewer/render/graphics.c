@@ -1,10 +1,8 @@
 #include "graphics.h"
 
-#include <time.h>
-
 // glad keeps GL's functions in globals, so what goes with them is global too.
 static char shader_log[512];
-static struct timespec call_start;
+static pv_clock call_clock;
 static double seconds_in_calls;
 
 bool pv_load_gl(pv_gl_finder find) {
@@ -16,21 +14,19 @@ bool pv_load_gl(pv_gl_finder find) {
 
 static void before_call(const char *name, GLADapiproc function, int count, ...) {
     (void)name, (void)function, (void)count;
-    timespec_get(&call_start, TIME_UTC);
+    seconds_in_calls -= call_clock();
 }
 
 static void after_call(void *result, const char *name, GLADapiproc function, int count, ...) {
     (void)result, (void)name, (void)function, (void)count;
-    struct timespec now;
-    timespec_get(&now, TIME_UTC);
-    seconds_in_calls += (double)(now.tv_sec - call_start.tv_sec) +
-                        (double)(now.tv_nsec - call_start.tv_nsec) * 1e-9;
+    seconds_in_calls += call_clock();
 }
 
-double pv_time_gl(bool running) {
+double pv_time_gl(pv_clock clock) {
+    call_clock = clock;
     gladSetGLPreCallback(before_call);
     gladSetGLPostCallback(after_call);
-    if (running) {
+    if (clock) {
         gladInstallGLDebug();
     } else {
         gladUninstallGLDebug();

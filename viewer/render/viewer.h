@@ -32,9 +32,11 @@ void pv_canvas_read(const pv_canvas *canvas, uint8_t *pixels);
 /// Copies the picture to the window. Returns the first GL error since the last call, or 0.
 uint32_t pv_canvas_present(const pv_canvas *canvas);
 
-/// Starts or stops a clock that runs only inside GL calls. Returns the seconds on it, and resets
-/// it.
-double pv_time_gl(bool running);
+/// Gives the time in seconds.
+typedef double (*pv_clock)(void);
+
+/// Times GL calls from now on, or with NULL stops. Returns the seconds in them since the last call.
+double pv_time_gl(pv_clock clock);
 
 // ---- Textured triangles, as Dear ImGui gives them ---------------------------------------------
 
