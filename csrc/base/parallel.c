@@ -29,79 +29,97 @@ static ponor_status run_serially(const ponor_run *run, int64_t count, pn_task *t
 
 #if defined(_OPENMP)
 
+#include "base/team.h"
+
 #include <omp.h>
-
-#if defined(_WIN32)
-
-static void prepare_for_forks(void) {}
-
-#else
-
-#include <pthread.h>
-
-// With libgomp, a child forked after a parallel region waits for ever on threads it does not have.
-// The soft pause ends them first; the hard one hangs LLVM's libomp.
-static void release_threads(void) { omp_pause_resource_all(omp_pause_soft); }
-
-static void register_fork_handler(void) { pthread_atfork(release_threads, NULL, NULL); }
-
-static void prepare_for_forks(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, register_fork_handler);
-}
-
-#endif
 
 int pn_openmp_version(void) { return _OPENMP; }
 
-// libgomp ends the process when it cannot create a thread, so requests are capped.
-int pn_thread_limit(void) {
+static int processors(void) {
     static volatile int known;
-    int limit = pn_atomic_load(&known);
-    if (limit == 0) {
-        int doubled = 2 * omp_get_num_procs();
-        limit = PN_CLAMP(doubled, 8, PN_MAX_WORKERS);
-        pn_atomic_store(&known, limit);
+    int count = pn_atomic_load(&known);
+    if (count == 0) {
+        pn_prepare_for_forks();
+        count = omp_get_num_procs();
+        pn_atomic_store(&known, count);
     }
-    return limit;
+    return count;
+}
+
+int pn_thread_limit(void) {
+    int doubled = 2 * processors();
+    return PN_CLAMP(doubled, 8, PN_MAX_WORKERS);
 }
 
 int pn_workers(const ponor_run *run, int64_t shares) {
     if (shares <= 1) {
         return 1;
     }
+    // A huge OMP_NUM_THREADS can come back as 0 or less.
     int wanted = run && run->threads > 0 ? run->threads : omp_get_max_threads();
     int limit = pn_thread_limit();
-    return (int)PN_MIN(PN_MIN(wanted, limit), shares);
+    return (int)PN_MIN(wanted > 0 && wanted < limit ? wanted : limit, shares);
+}
+
+typedef struct loop {
+    const ponor_run *run;
+    pn_task *task;
+    void *context;
+    int64_t count;
+    volatile int64_t next, finished_workers;
+    int64_t first_failure;
+    ponor_status result;
+} loop;
+
+static void take_tasks(loop *job, int worker) {
+    const loop own = {job->run, job->task, job->context, .count = job->count};
+    for (int64_t index = pn_atomic_add(&job->next, 1); index < own.count;
+         index = pn_atomic_add(&job->next, 1)) {
+        ponor_status status =
+            pn_cancelled(own.run) ? PONOR_CANCELLED : own.task(own.context, index, worker);
+        if (status != PONOR_OK) {
+            pn_atomic_add(&job->next, own.count);
+#pragma omp critical(ponor_failure)
+            if (index < job->first_failure) {
+                job->first_failure = index;
+                job->result = status;
+            }
+        }
+    }
+}
+
+/// The caller's thread may be the only one whose poll can see an interrupt, so it must not idle at
+/// the barrier. Its naps are a small share of the time waited, and so cost little.
+static void poll_until_finished(loop *job, int others) {
+    const double spin_seconds = others < processors() ? 5e-4 : 0;
+    const double start = omp_get_wtime();
+    while (pn_atomic_add(&job->finished_workers, 0) < others) {
+        double waited = omp_get_wtime() - start;
+        if (waited >= spin_seconds) {
+            job->run->poll();
+            pn_nap(PN_MIN(waited / 64, 0.01));
+        }
+    }
 }
 
 ponor_status pn_parallel_for(const ponor_run *run, int workers, int64_t count, pn_task *task,
                              void *context) {
-    if (workers <= 1 || count <= 1) {
+    workers = workers > 1 && count > 1 ? pn_possible_team(workers) : 1;
+    if (workers == 1) {
         return run_serially(run, count, task, context);
     }
-    prepare_for_forks();
-    volatile int64_t next = 0;
-    int64_t first_failure = count;
-    ponor_status result = PONOR_OK;
+    loop job = {run, task, context, count, .first_failure = count};
 #pragma omp parallel num_threads(workers)
     {
         int worker = omp_get_thread_num();
-        for (int64_t index = pn_atomic_add(&next, 1); index < count;
-             index = pn_atomic_add(&next, 1)) {
-            ponor_status status =
-                pn_cancelled(run) ? PONOR_CANCELLED : task(context, index, worker);
-            if (status != PONOR_OK) {
-                pn_atomic_add(&next, count);
-#pragma omp critical(ponor_failure)
-                if (index < first_failure) {
-                    first_failure = index;
-                    result = status;
-                }
-            }
+        take_tasks(&job, worker);
+        if (worker > 0) {
+            pn_atomic_add(&job.finished_workers, 1);
+        } else if (run && run->poll) {
+            poll_until_finished(&job, omp_get_num_threads() - 1);
         }
     }
-    return result;
+    return job.result;
 }
 
 #else

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ponor._core import ffi, lib
 from ponor.base.checks import integer
 
-__all__ = ["GenerationError", "call", "check", "ffi", "lib", "readable", "run_for", "writable"]
+__all__ = ["GenerationError", "call", "check", "ffi", "lib", "readable", "writable"]
 
 
 class GenerationError(Exception):
@@ -78,9 +78,10 @@ def _note_main_thread() -> None:
 _note_main_thread()
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_note_main_thread)
+    lib.ponor_build_info()  # from here on, the core ends OpenMP's threads before any fork
 
 
-def run_for(threads: int | None) -> Any:
+def _run_for(threads: int | None) -> Any:
     """The `ponor_run` for a call from this thread. On the main thread, Ctrl-C cancels it."""
     if threads is not None and not (type(threads) is int and 0 < threads <= 1024):
         threads = min(integer(threads, "threads", 1), 1024)
@@ -96,11 +97,6 @@ def run_for(threads: int | None) -> Any:
 
 def check(status: int, explain: Callable[[int], str | None] | None = None) -> None:
     """Raise what `status` stands for. `explain(status)` may name the cause more closely."""
-    if _interruptions and threading.get_ident() == lib.main_thread:
-        error = _interruptions[0]
-        _interruptions.clear()
-        _interrupted[0] = 0
-        raise error
     if status:
         message = explain(status) if explain else None
         exception = _EXCEPTIONS.get(status, ValueError)
@@ -114,4 +110,13 @@ def call(
     explain: Callable[[int], str | None] | None = None,
 ) -> None:
     """Call a C function whose last parameter is a run, without the GIL, and check its status."""
-    check(function(*arguments, run_for(threads)), explain)
+    run = _run_for(threads)
+    try:
+        status = function(*arguments, run)
+    finally:
+        # Nothing here is a call, so a second Ctrl-C cannot leave the first to strike a later one.
+        if _interruptions and run.poll:
+            error, _interruptions[:], _interrupted[0] = _interruptions[0], (), 0
+            raise error
+    if status:
+        check(status, explain)
