@@ -35,7 +35,8 @@ static ponor_status filter_slice(void *context, int64_t index, int worker) {
         pn_prefetch(
             &forest.edges[pn_entry_index(entries[PN_MIN(i + 2 * PN_LOOKAHEAD, count - 1)])]);
         uint32_t edge = pn_entry_index(entries[i]);
-        slice[i] = (candidate){forest.edges[edge].a, forest.edges[edge].b, edge};
+        slice[i] = (candidate){pn_confined(forest.edges[edge].a, forest.node_count),
+                               pn_confined(forest.edges[edge].b, forest.node_count), edge};
     }
     // All ends climb in step, without a branch, so that their cache misses overlap.
     for (int step = 0; step < CLIMBS; step++) {

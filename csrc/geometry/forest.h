@@ -11,6 +11,12 @@ typedef struct pn_forest {
     int32_t node_count, tree_count;
 } pn_forest;
 
+/// The caller's edges are checked once and read again later. If another thread has changed them
+/// meanwhile, the forest is wrong, but this keeps every index inside its array.
+PN_INLINE int32_t pn_confined(int32_t node, int32_t node_count) {
+    return (uint32_t)node < (uint32_t)node_count ? node : 0;
+}
+
 /// One step toward the root, if there is one.
 PN_INLINE int32_t pn_climb(const int32_t *sets, int32_t node) {
     int32_t parent = sets[node];

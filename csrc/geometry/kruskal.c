@@ -104,7 +104,9 @@ static ponor_status mark_links(void *context, int64_t begin, int64_t end) {
         uint64_t bits = 0;
         for (int64_t i = first; i < PN_MIN(first + 64, end); i++) {
             pn_prefetch(&job.roots[edges[PN_MIN(i + PN_LOOKAHEAD, end - 1)].b]);
-            bits |= (uint64_t)(job.roots[edges[i].a] != job.roots[edges[i].b]) << (i - first);
+            int32_t a = pn_confined(edges[i].a, job.graph.node_count);
+            int32_t b = pn_confined(edges[i].b, job.graph.node_count);
+            bits |= (uint64_t)(job.roots[a] != job.roots[b]) << (i - first);
         }
         job.marks[first / 64] = bits;
     }

@@ -12,7 +12,8 @@ enum {
     WORK_FOR_A_THREAD = 1 << 18,
     WORK_FOR_A_COLUMN = 64,
     FLAT_PIXELS_A_UNIT = 8,
-    BAND_ROWS = 32
+    BAND_ROWS = 32,
+    PIXELS_BETWEEN_POLLS = 1 << 22
 };
 
 struct ponor_renderer {
@@ -79,7 +80,7 @@ static ponor_status draw(const pn_lens *lens, const pn_columns *columns, pn_read
     PN_TRY(reader->status);
     write_depths(&job, frame);
     int workers = pn_workers(run, pixel_work(lens) / WORK_FOR_A_THREAD);
-    job.band_rows = workers > 1 ? BAND_ROWS : job.rows;
+    job.band_rows = workers > 1 ? BAND_ROWS : PIXELS_BETWEEN_POLLS / lens->width;
     int64_t bands = frame.pixels ? pn_ceil_div(job.rows, job.band_rows) : 0;
     return pn_parallel_for(run, workers, bands, draw_band, &job);
 }

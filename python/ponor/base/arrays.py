@@ -1,5 +1,6 @@
 """Checks of array arguments. Any array-like comes in; a dense, aligned array goes to C."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,31 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from ponor.base.checks import cell_count
 
 Grid = NDArray[np.uint8]
+
+_PIECE = 2**20
+
+
+def pieces(array: NDArray[Any]) -> Iterator[tuple[Any, ...]]:
+    """Indices that cut an array into pieces, in C order.
+
+    NumPy looks at Ctrl-C only between calls, and its temporaries are as large as its operands.
+    """
+    if array.size <= _PIECE:
+        yield (...,)
+    elif (rows := _PIECE * len(array) // array.size) > 0:
+        yield from ((slice(first, first + rows),) for first in range(0, len(array), rows))
+    else:
+        yield from ((row, *rest) for row in range(len(array)) for rest in pieces(array[row]))
+
+
+def dense_copy(array: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
+    """A new C-contiguous array. As `bool`, it is true wherever `array` is not 0."""
+    if array.size <= _PIECE:
+        return array.astype(dtype, order="C")
+    result = np.empty(array.shape, dtype)
+    for piece in pieces(array):
+        result[piece] = array[piece]
+    return result
 
 
 def _numeric(value: ArrayLike, name: str) -> NDArray[Any]:
@@ -20,17 +46,28 @@ def _numeric(value: ArrayLike, name: str) -> NDArray[Any]:
             array = np.asarray(value)
         except ValueError as error:
             raise ValueError(f"{name} must be a rectangular array of numbers: {error}") from None
-    if array.dtype.kind in "biuf":
+    if array.dtype.kind in "biuf" or (array.dtype == object and array.ndim):
         return array
-    if array.dtype == object and all(hasattr(item, "__float__") for item in array.flat):
-        return array.astype(np.float64)
     found = f"dtype {array.dtype}" if array.ndim else type(value).__name__
     raise TypeError(f"{name} must be an array of real numbers, not {found}")
 
 
+def _unboxed(array: NDArray[Any], name: str) -> NDArray[Any]:
+    """Numbers in place of Python objects. It reads them all, so it follows the checks of size."""
+    if not array.dtype.hasobject:
+        return array
+    if not all(hasattr(item, "__float__") for item in array.flat):
+        raise TypeError(f"{name} must be an array of real numbers, not dtype object")
+    try:
+        return array.astype(np.float64)
+    except OverflowError:
+        raise ValueError(f"{name} holds a number that is too large for a float") from None
+
+
 def _dense(array: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
-    array = np.ascontiguousarray(array, dtype)
-    return array if array.flags.aligned else array.copy()
+    flags = array.flags
+    fits = array.dtype == dtype and flags.c_contiguous and flags.aligned
+    return array if fits else dense_copy(array, dtype)
 
 
 def describe_first(array: NDArray[Any], where: NDArray[np.bool_], name: str) -> str:
@@ -49,7 +86,10 @@ def not_finite(**arrays: NDArray[Any]) -> str | None:
 
 
 def _fractional(array: NDArray[Any]) -> NDArray[np.bool_]:
-    bad: NDArray[np.bool_] = ~np.isfinite(array) | (array != np.rint(array))
+    bad = np.empty(array.shape, np.bool_)
+    for piece in pieces(array):
+        part = array[piece]
+        bad[piece] = ~np.isfinite(part) | (part != np.rint(part))
     return bad
 
 
@@ -60,14 +100,15 @@ def as_grid(value: ArrayLike, name: str, *ranks: int) -> Grid:
         wanted = " or ".join(f"{rank}D" for rank in ranks or (2,))
         raise ValueError(f"{name} must be a {wanted} array, not one of shape {array.shape}")
     cell_count(array.shape[::-1], name)
+    array = _unboxed(array, name)
     if array.dtype.kind == "f" and (bad := _fractional(array)).any():
         raise ValueError(
             f"{name} must hold whole numbers (0 is open, the rest solid), but "
             f"{describe_first(array, bad, name)}; threshold it first, as in {name} > 0.5"
         )
-    if array.itemsize > 1:
-        array = array != 0
-    return np.ascontiguousarray(array).view(np.uint8)
+    if array.itemsize > 1 or not array.flags.c_contiguous:
+        array = dense_copy(array, np.bool_ if array.itemsize > 1 else array.dtype)
+    return array.view(np.uint8)
 
 
 def _shaped(
@@ -83,7 +124,7 @@ def _shaped(
         raise ValueError(f"{name} must have shape {wanted}, not {array.shape}")
     if len(array) > limit:
         raise ValueError(f"{name} has {len(array):,} rows; the limit is {limit:,}")
-    return array
+    return _unboxed(array, name)
 
 
 def as_reals(

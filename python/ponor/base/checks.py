@@ -4,6 +4,7 @@ import math
 import numbers
 import operator
 from collections.abc import Mapping
+from itertools import islice
 from typing import Any, TypeVar
 
 import numpy as np
@@ -83,9 +84,10 @@ def items(value: Any, name: str, *lengths: int) -> tuple[Any, ...]:
     wanted = f"{name} must have {' or '.join(map(str, lengths))} items"
     if isinstance(value, str | bytes | set | Mapping) or not np.iterable(value):
         raise TypeError(f"{wanted}, not be {value!r}")
-    result = tuple(value)
+    result = tuple(islice(value, max(lengths) + 1))
     if len(result) not in lengths:
-        raise ValueError(f"{wanted}, not {len(result)}")
+        found = len(value) if isinstance(value, list | tuple | np.ndarray) else "more"
+        raise ValueError(f"{wanted}, not {len(result) if len(result) < max(lengths) else found}")
     return result
 
 

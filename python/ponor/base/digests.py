@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ponor.base.arrays import pieces
 from ponor.base.native import ffi, lib, readable
-
-_SLICE_BYTES = 1 << 26  # returns to Python often enough for Ctrl-C
 
 
 def _arrays(thing: Any) -> Iterator[NDArray[Any]]:
@@ -20,9 +19,7 @@ def _arrays(thing: Any) -> Iterator[NDArray[Any]]:
     if array.dtype.names:
         for name in array.dtype.names:
             yield from _arrays(array[name])
-    elif array.dtype.kind == "b":
-        yield array.astype(np.uint8)
-    elif array.dtype.kind in "iuf":
+    elif array.dtype.kind in "biuf":
         yield array
     else:
         raise TypeError(
@@ -42,12 +39,11 @@ def digest(thing: Any) -> str:
     state = ffi.new("ponor_digest *")
     lib.ponor_digest_begin(state)
     for array in _arrays(thing):
-        kind = array.dtype.kind.encode()
-        lib.ponor_digest_array(state, kind, array.itemsize, array.ndim, array.shape)
-        data = np.ascontiguousarray(array, array.dtype.newbyteorder("<")).reshape(-1).view(np.uint8)
-        for start in range(0, len(data), _SLICE_BYTES):
-            part = data[start : start + _SLICE_BYTES]
-            lib.ponor_digest_bytes(state, readable(part), len(part))
+        dtype = np.dtype(np.uint8) if array.dtype == bool else array.dtype.newbyteorder("<")
+        lib.ponor_digest_array(state, dtype.kind.encode(), array.itemsize, array.ndim, array.shape)
+        for piece in pieces(array):
+            data = np.ascontiguousarray(array[piece], dtype).reshape(-1).view(np.uint8)
+            lib.ponor_digest_bytes(state, readable(data), len(data))
     result = ffi.new("uint8_t[]", lib.PONOR_DIGEST_BYTES)
     lib.ponor_digest_end(state, result)
     return bytes(result).hex()

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ponor.base.arrays import Grid, output
+from ponor.base.caching import lazy
 from ponor.base.checks import MAX_SIDE, WORLD_LIMIT, cell_count, flag, integer, items, real, span
 from ponor.base.level import Level
 from ponor.base.native import call, ffi, lib, writable
@@ -54,7 +54,7 @@ class Cave(Recipe):
     )
     connect: bool = setting(True, "Dig until every open tile can reach every other.", flag)
 
-    @cached_property
+    @lazy
     def _definition(self) -> Any:
         fields = self.to_dict() | {"rule": rule_masks(self.rule)}
         return ffi.new("ponor_cave_def *", fields)

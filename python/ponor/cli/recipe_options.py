@@ -31,7 +31,7 @@ def parse_field(kind: type[Recipe], name: str, text: str) -> Any:
     try:
         literal = text.lower() if text.isalpha() else text
         return tomllib.loads(f"value = {literal}")["value"]
-    except tomllib.TOMLDecodeError:
+    except (ValueError, RecursionError):
         raise ValueError(f"{name} cannot be {text!r}") from None
 
 

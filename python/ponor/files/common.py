@@ -32,6 +32,22 @@ def as_level(thing: Any) -> Level:
     return thing if isinstance(thing, Level) else Level(thing)
 
 
+def bounded_level(thing: Any, scale: int = 1) -> Level:
+    """`as_level` for a format that holds at most MAX_TILES, checked before anything is copied."""
+    thing = thing if isinstance(thing, np.ndarray) and thing.ndim == 2 else as_level(thing)
+    height, width = np.shape(thing)
+    check_size(width * scale, height * scale)
+    return as_level(thing)
+
+
+def source_bytes(level: Level, name: str, *channels: tuple[int, ...]) -> NDArray[np.uint8] | None:
+    """What the Level's file held for each tile, unless `source` has something else by that name."""
+    kept = level.source.get(name)
+    shapes = [level.tiles.shape + more for more in ((), *channels)]
+    fits = isinstance(kept, np.ndarray) and kept.dtype == np.uint8 and kept.shape in shapes
+    return kept if fits else None
+
+
 def read_text(path: Path, limit: int) -> str:
     if (size := path.stat().st_size) > limit:
         raise ValueError(f"the file has {size:,} bytes; the limit is {limit:,}")
@@ -67,5 +83,4 @@ def is_any(codes: NDArray[np.uint8], letters: str) -> NDArray[np.bool_]:
 
 
 def format_letters(codes: NDArray[np.uint8]) -> str:
-    check_size(codes.shape[1], codes.shape[0])
     return np.pad(codes, ((0, 0), (0, 1)), constant_values=ord("\n")).tobytes().decode()

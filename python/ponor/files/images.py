@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ponor.base.checks import integer
 from ponor.base.formats import reader, replacing, writer
 from ponor.base.level import Level
-from ponor.files.common import MAPS, MAX_TILES, as_level, check_size
+from ponor.files.common import MAPS, MAX_TILES, bounded_level, check_size
 from ponor.files.header import level_header, parse_header
 
 if TYPE_CHECKING:
@@ -85,14 +85,14 @@ def _save(thing: Any, path: Path, scale: int = 1) -> None:
         and thing.shape[2:] in ((3,), (4,))
         and thing.dtype == np.uint8
     ):
+        check_size(thing.shape[1] * scale, thing.shape[0] * scale)
         pixels = thing
     else:
-        level = as_level(thing)
+        level = bounded_level(thing, scale)
         pixels = np.where(level.tiles, np.uint8(0), np.uint8(255))
         if level.unknown is not None:
             pixels[level.unknown] = _UNKNOWN_GREY
         size = [side * scale for side in level.size]
         notes.add_text(_HEADER, level_header(level, scale=scale, size=size))
-    check_size(pixels.shape[1] * scale, pixels.shape[0] * scale)
     with replacing(path) as file:
         Image.fromarray(pixels.repeat(scale, 0).repeat(scale, 1)).save(file, "PNG", pnginfo=notes)

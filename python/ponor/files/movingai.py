@@ -16,11 +16,13 @@ from ponor.base.level import Level, as_tile
 from ponor.files.common import (
     MAPS,
     as_level,
+    bounded_level,
     check_size,
     format_letters,
     is_any,
     parse_letters,
     read_lines,
+    source_bytes,
     write_text,
 )
 
@@ -51,11 +53,11 @@ def _load_map(path: Path) -> Level:
 
 @writer(".map", *MAPS)
 def _save_map(thing: Any, path: Path) -> None:
-    level = as_level(thing)
+    level = bounded_level(thing)
     codes = np.frombuffer(b".@", np.uint8)[level.tiles]
-    terrain = level.source.get("terrain")
-    if terrain is not None and terrain.shape == codes.shape:
-        codes = np.where(is_any(terrain, _WALLS) == level.tiles, terrain, codes)
+    if (terrain := source_bytes(level, "terrain")) is not None:
+        still_true = np.where(level.tiles, is_any(terrain, _WALLS), is_any(terrain, _OPEN))
+        codes = np.where(still_true, terrain, codes)
     width, height = level.size
     write_text(path, f"type octile\nheight {height}\nwidth {width}\nmap\n{format_letters(codes)}")
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ponor.base.checks import choice, items, real
 from ponor.base.formats import reader, replacing, writer
 from ponor.base.level import Level
-from ponor.files.common import MAPS, as_level, check_size, read_text
+from ponor.files.common import MAPS, bounded_level, read_text, source_bytes
 from ponor.files.images import read_image
 
 if TYPE_CHECKING:
@@ -109,7 +109,8 @@ def _load_picture_alone(path: Path) -> Level:
 def _content(level: Level) -> tuple[NDArray[np.uint8], dict[str, Any]]:
     """The picture and its reading: the file's own, if they still give this Level."""
     unknown = np.zeros(level.tiles.shape, bool) if level.unknown is None else level.unknown
-    if (pixels := level.source.get("pixels")) is not None:
+    pixels = source_bytes(level, "pixels", (4,))
+    if pixels is not None and level.source.keys() >= _STANDARD.keys():
         reading = {name: level.source[name] for name in _STANDARD}
         if np.array_equal(_classify(pixels, reading), (level.tiles, unknown)):
             return pixels, reading
@@ -127,8 +128,7 @@ def _save(
     import yaml
     from PIL import Image
 
-    level = as_level(thing)
-    check_size(*level.size)
+    level = bounded_level(thing)
     frame = {"resolution": resolution, "origin": origin}
     level = level.replace(**{name: item for name, item in frame.items() if item is not None})
     pixels, reading = _content(level)

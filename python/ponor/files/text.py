@@ -10,7 +10,7 @@ from ponor.base.formats import reader, writer
 from ponor.base.level import Level, Tile
 from ponor.files.common import (
     MAPS,
-    as_level,
+    bounded_level,
     format_letters,
     is_any,
     parse_letters,
@@ -49,7 +49,7 @@ def _load(path: Path) -> Level:
 
 @writer(".txt", *MAPS)
 def _save(thing: Any, path: Path) -> None:
-    level = as_level(thing)
+    level = bounded_level(thing)
     codes = np.frombuffer(b".#", np.uint8)[level.tiles]
     if level.unknown is not None:
         codes[level.unknown] = ord("?")

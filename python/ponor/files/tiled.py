@@ -10,7 +10,7 @@ import numpy as np
 from ponor.base.formats import replacing, writer
 from ponor.base.plotting import OPEN, UNKNOWN, WALL
 from ponor.dungeon import Layout
-from ponor.files.common import MAPS, as_level, check_size
+from ponor.files.common import MAPS, as_level, bounded_level
 from ponor.files.recipes import recipe_to_toml
 
 _SIDE = 16
@@ -83,8 +83,7 @@ def _tileset(image: str) -> Object:
 
 
 def _document(thing: Any, image: str) -> Object:
-    level = as_level(thing)
-    check_size(*level.size)
+    level = bounded_level(thing)
     size = {"width": level.size[0], "height": level.size[1]}
     layer = {"x": 0, "y": 0, "opacity": 1, "visible": True}
     ids = level.tiles + 1 + (False if level.unknown is None else level.unknown)

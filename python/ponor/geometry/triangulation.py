@@ -1,13 +1,13 @@
 """Delaunay triangulations."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ponor.base.arrays import as_reals, not_finite
+from ponor.base.arrays import as_reals, dense_copy, not_finite
+from ponor.base.caching import lazy
 from ponor.base.native import call, ffi, lib, readable, writable
 
 Indices = NDArray[np.int32]
@@ -18,7 +18,7 @@ MAX_POINTS: int = lib.PONOR_MAX_POINTS
 
 def own_points(points: ArrayLike) -> Reals:
     """A checked copy, so that a result stays true when the caller reuses the array."""
-    return as_reals(points, "points", 2, limit=MAX_POINTS).copy()
+    return dense_copy(as_reals(points, "points", 2, limit=MAX_POINTS), np.float64)
 
 
 def first_rows(array: Indices, count: int) -> Indices:
@@ -49,7 +49,7 @@ class Triangulation:
     """(d, 2): sorted (dropped, kept) pairs. Of equal points, the first is kept."""
     _threads: int | None = None
 
-    @cached_property
+    @lazy
     def edges(self) -> Indices:
         """(e, 2), sorted, with the lower index first. Computed on first use.
 

@@ -37,7 +37,11 @@ def _rgba(picture: Picture, name: str) -> NDArray[np.uint8]:
         raise TypeError(f"{name} must be a colour, an image or a file name, not {picture!r}")
     shape = array.shape
     if array.ndim in (1, 2):
-        array = array[None, None] if array.ndim == 1 else array[..., None].repeat(3, axis=2)
+        array = (
+            array[None, None]
+            if array.ndim == 1
+            else np.broadcast_to(array[..., None], (*array.shape, 3))
+        )
     if array.ndim != 3 or array.shape[2] not in (3, 4):
         raise ValueError(
             f"{name} must have shape (3,), (h, w), (h, w, 3) or (h, w, 4), not {shape}"

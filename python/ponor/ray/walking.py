@@ -1,6 +1,7 @@
 """A body that moves through a world."""
 
 import math
+import threading
 from typing import Any
 
 import numpy as np
@@ -49,6 +50,7 @@ class Walker:
             position = _usual_start(world, grids)
         x, y = (real(value, "position") for value in items(position, "position", 2))
         pose = x, y, 0.0 if angle is None else real(angle, "angle")
+        self._lock = threading.RLock()
         self._state = ffi.new("ponor_walker *")
         self._state.radius = round(real(radius, "radius", 1 / 64, 0.5) * _ONE)
         check(
@@ -88,8 +90,9 @@ class Walker:
         ahead = round(real(forward, "forward", -_LONGEST_MOVE, _LONGEST_MOVE) * _ONE)
         aside = round(real(right, "right", -_LONGEST_MOVE, _LONGEST_MOVE) * _ONE)
         turns = real(turn, "turn") / math.tau % 1
-        self._state.pose.angle = (self._state.pose.angle + round(turns * _TURN)) % _TURN
-        self._call(lib.ponor_walker_move, ahead, aside)
+        with self._lock:
+            self._state.pose.angle = (self._state.pose.angle + round(turns * _TURN)) % _TURN
+            self._call(lib.ponor_walker_move, ahead, aside)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._world, self.position, self.angle, self.radius)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ponor.base.arrays import as_reals, not_finite
+from ponor.base.arrays import as_reals, not_finite, pieces
 from ponor.base.checks import MAX_CELLS
 from ponor.base.native import check, lib, readable, writable
 
@@ -44,8 +44,8 @@ class Frustum:
             )
         planes = readable(np.array(self.planes, np.float64).reshape(24), "ponor_frustum")
         visible = np.empty(len(lows), np.bool_)
-        status = lib.ponor_frustum_cull(
-            planes, readable(lows), readable(highs), len(lows), writable(visible)
-        )
-        check(status, lambda _: not_finite(low=lows, high=highs))
+        for piece in pieces(visible):
+            boxes = readable(lows[piece]), readable(highs[piece]), len(visible[piece])
+            status = lib.ponor_frustum_cull(planes, *boxes, writable(visible[piece]))
+            check(status, lambda _: not_finite(low=lows, high=highs))
         return visible

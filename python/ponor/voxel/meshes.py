@@ -1,13 +1,13 @@
 """Meshes of voxels: packed quads, and triangles on demand."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ponor.base.arrays import Grid, as_grid
+from ponor.base.arrays import Grid, as_grid, dense_copy
+from ponor.base.caching import lazy
 from ponor.base.checks import cell_count, choice, flag, integer, span
 from ponor.base.native import call, ffi, lib, readable, writable
 
@@ -69,7 +69,7 @@ class Mesh:
         """Shape (2 * len(quads), 3): triangles, counter-clockwise seen from the open side."""
         return self._triangles.faces
 
-    @cached_property
+    @lazy
     def _triangles(self) -> Triangles:
         return self.triangles()
 
@@ -98,7 +98,9 @@ class Mesh:
 
     def _call(self, function: Any, *arguments: Any, threads: int | None) -> None:
         """Call a C function whose first parameter is a `ponor_mesh`."""
-        quads = readable(np.require(self.quads, _QUAD, ["C", "A"]), "ponor_quad")
+        # A copy, because C checks the quads once and then trusts them, whatever other threads do.
+        words = dense_copy(np.require(self.quads, _QUAD).view(np.uint64), np.uint64)
+        quads = readable(words, "ponor_quad")
         native = ffi.new(_MESH_POINTER, (quads, len(quads), *self.size))
         call(function, native, *arguments, threads=threads)
 

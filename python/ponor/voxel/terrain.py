@@ -1,13 +1,13 @@
 """The recipe for endless voxel hills with caves under them."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ponor.base.arrays import Grid, output
+from ponor.base.caching import lazy
 from ponor.base.checks import WORLD_LIMIT, cell_count, integer, items, positive, real, span
 from ponor.base.native import call, ffi, lib, writable
 from ponor.base.recipe import Recipe, setting
@@ -94,7 +94,7 @@ class Terrain(Recipe):
         usual=(1, lib.PONOR_TERRAIN_MAX_OCTAVES),
     )
 
-    @cached_property
+    @lazy
     def _definition(self) -> Any:
         return ffi.new("ponor_terrain_def *", self.__getstate__())
 
