@@ -1,0 +1,13 @@
+set(target arguments.c trial.c graph_calls.c grid_calls.c ray_calls.c voxel_calls.c)
+
+if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
+  set(name fuzz_api)
+  add_executable(${name} ${target})
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+else()
+  set(name fuzz_replay)
+  add_executable(${name} ${target} replay.c)
+  add_test(NAME ${name} COMMAND ${name})
+endif()
+target_link_libraries(${name} PRIVATE ponor_check)
+ponor_set_flags(${name})

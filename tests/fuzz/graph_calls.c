@@ -1,0 +1,68 @@
+// Triangulations, spanning trees and dungeons.
+#include "trial.h"
+
+#include "base/integer.h"
+#include "base/status.h"
+
+static ponor_status list_edges(trial *t, const ponor_triangulation *mesh, const ponor_run *run) {
+    return ponor_delaunay_edges(mesh, OUTPUT(ponor_edge, ponor_delaunay_edge_count(mesh)), run);
+}
+
+static ponor_status delaunay(trial *t, const arguments *a, const ponor_run *run) {
+    ponor_triangulation mesh = {0};
+    mesh.triangles = SCRATCH(int32_t, 6 * a->count);
+    mesh.neighbors = SCRATCH(int32_t, 6 * a->count);
+    mesh.hull = SCRATCH(int32_t, a->count);
+    mesh.duplicates = SCRATCH(int32_t, 2 * a->count);
+    PN_TRY(ponor_delaunay(INPUT(ponor_point, a->reals, a->count), a->count, &mesh, run));
+    // Euler's formula.
+    int32_t inner = a->count - mesh.duplicate_count - mesh.hull_count;
+    CHECK(mesh.triangle_count == 0 || mesh.triangle_count == 2 * inner + mesh.hull_count - 2);
+    OBSERVE(mesh.triangles, 3 * mesh.triangle_count);
+    OBSERVE(mesh.neighbors, 3 * mesh.triangle_count);
+    OBSERVE(mesh.hull, mesh.hull_count);
+    OBSERVE(mesh.duplicates, 2 * mesh.duplicate_count);
+    return list_edges(t, &mesh, run);
+}
+
+/// Triangles that ponor_delaunay did not make: a user can edit them.
+static ponor_status foreign_edges(trial *t, const arguments *a, const ponor_run *run) {
+    ponor_triangulation mesh = {.triangle_count = a->count, .hull_count = a->steps % MOST_ITEMS};
+    mesh.triangles = (int32_t *)INPUT(int32_t, a->indices, 3 * mesh.triangle_count);
+    mesh.hull = (int32_t *)INPUT(int32_t, a->indices + 1, mesh.hull_count);
+    return list_edges(t, &mesh, run);
+}
+
+static ponor_status mst(trial *t, const arguments *a, const ponor_run *run) {
+    ponor_graph graph = {.edge_count = a->count,
+                         .node_count = a->flags & 1 ? INT32_MAX : a->size[0]};
+    graph.edges = INPUT(ponor_edge, a->indices, a->count);
+    graph.weights = INPUT(double, a->reals, a->count);
+    int32_t *chosen = OUTPUT(int32_t, PN_MIN(graph.edge_count, graph.node_count));
+    return ponor_mst(graph, chosen, OUTPUT(int32_t, 1), run);
+}
+
+static ponor_status euclidean_mst(trial *t, const arguments *a, const ponor_run *run) {
+    const ponor_point *points = INPUT(ponor_point, a->reals, a->count);
+    ponor_edge *edges = OUTPUT(ponor_edge, a->count - 1);
+    return ponor_euclidean_mst(points, a->count, edges, OUTPUT(double, a->count - 1), run);
+}
+
+static ponor_status dungeon(trial *t, const arguments *a, const ponor_run *run) {
+    const ponor_dungeon_def *def = INPUT(ponor_dungeon_def, &a->dungeon, 1);
+    ponor_status promise = ponor_dungeon_check(def, SCRATCH(ponor_shortfall, 1));
+    ponor_layout *layout = NULL;
+    ponor_status status = ponor_dungeon_layout(def, (int)(a->flags & 3), &layout, run);
+    CHECK(status == promise || status == PONOR_OUT_OF_MEMORY || status == PONOR_CANCELLED);
+    PN_TRY(status);
+    OBSERVE(layout->grid.tiles, cells_in(layout->grid.width, layout->grid.height, 1));
+    OBSERVE(layout->doors, layout->door_count);
+    OBSERVE(layout->locks, layout->lock_count);
+    ponor_metrics *metrics = OUTPUT(ponor_metrics, 1);
+    status = ponor_measure_layout(layout, PONOR_ALL_METRICS, metrics, run);
+    CHECK(status != PONOR_OK || metrics->values[PONOR_METRIC_REGIONS] == 1);
+    ponor_layout_free(layout);
+    return status;
+}
+
+fuzzed_call *const graph_calls[] = {delaunay, foreign_edges, mst, euclidean_mst, dungeon, NULL};

@@ -1,0 +1,152 @@
+// Rules, automata, caves, paths and metrics.
+#include "trial.h"
+
+#include <string.h>
+
+static int64_t area_of(const arguments *a) { return cells_in(a->size[0], a->size[1], 1); }
+
+static ponor_seeds any_seeds(trial *t, const arguments *a) {
+    int64_t count = a->count % (MOST_SEEDS + 1);
+    return (ponor_seeds){INPUT(uint64_t, a->seeds, count), count};
+}
+
+static ponor_status parse_rule(trial *t, const arguments *a, const ponor_run *run) {
+    (void)run;
+    char *text = SCRATCH(char, (int64_t)a->text_length + 1);
+    if (text && a->text_length) {
+        memcpy(text, a->text, a->text_length);
+    }
+    ponor_rule *rule = OUTPUT(ponor_rule, 1);
+    ponor_status status = ponor_rule_parse(text, rule);
+    CHECK(status != PONOR_OK || (rule->birth | rule->survival) < 1 << 9);
+    uint64_t seed = ponor_seed_from_text(text, text ? a->text_length : 0);
+    OBSERVE(&seed, 1);
+    return status;
+}
+
+static ponor_status automaton(trial *t, const arguments *a, const ponor_run *run) {
+    ponor_grid grid = any_grid(t);
+    return ponor_automaton(grid, a->cave.rule, a->steps, (ponor_boundary)a->choice,
+                           OUTPUT(uint8_t, area_of(a)), run);
+}
+
+static ponor_status cave_region(trial *t, const arguments *a, const ponor_run *run) {
+    const ponor_cave_def *cave = INPUT(ponor_cave_def, &a->cave, 1);
+    ponor_rect area = {a->origin[0], a->origin[1], a->size[0], a->size[1]};
+    return ponor_cave_region(cave, area, OUTPUT(uint8_t, area_of(a)), run);
+}
+
+static ponor_status cave_level(trial *t, const arguments *a, const ponor_run *run) {
+    const ponor_cave_def *cave = INPUT(ponor_cave_def, &a->cave, 1);
+    uint8_t *tiles = OUTPUT(uint8_t, area_of(a));
+    return ponor_cave_level(cave, a->size[0], a->size[1], tiles, OUTPUT(ponor_cave_level_info, 1),
+                            run);
+}
+
+static ponor_status region_labels(trial *t, const arguments *a, const ponor_run *run) {
+    ponor_volume volume = any_volume(t, a->size[0], shorter(a->size[1]), shorter(a->size[2]));
+    int32_t *labels = OUTPUT(int32_t, cells_in(volume.width, volume.height, volume.depth));
+    return ponor_region_labels(volume, labels, OUTPUT(int32_t, 1), run);
+}
+
+static ponor_status wall_distances(trial *t, const arguments *a, const ponor_run *run) {
+    ponor_grid grid = any_grid(t);
+    return ponor_wall_distances(grid, OUTPUT(double, area_of(a)), run);
+}
+
+static int32_t any_moves(const arguments *a) { return a->choice == 0 ? 8 : a->choice == 1 ? 4 : 5; }
+
+static ponor_status path_distances(trial *t, const arguments *a, const ponor_run *run) {
+    ponor_grid grid = any_grid(t);
+    return ponor_path_distances(grid, a->start, any_moves(a), OUTPUT(double, area_of(a)), run);
+}
+
+static ponor_status shortest_path(trial *t, const arguments *a, const ponor_run *run) {
+    ponor_grid grid = any_grid(t);
+    int64_t open = 0;
+    for (int64_t i = 0; grid.tiles && i < area_of(a); i++) {
+        open += !grid.tiles[i];
+    }
+    ponor_tile *cells = OUTPUT(ponor_tile, open);
+    return ponor_shortest_path(grid, a->start, a->goal, any_moves(a), cells,
+                               SCRATCH(ponor_path_info, 1), run);
+}
+
+static ponor_status measure_grid(trial *t, const arguments *a, const ponor_run *run) {
+    ponor_grid grid = any_grid(t);
+    const ponor_tile *start = INPUT(ponor_tile, &a->start, 1);
+    const ponor_tile *goal = INPUT(ponor_tile, &a->goal, 1);
+    return ponor_measure_grid(grid, start, goal, a->flags, OUTPUT(ponor_metrics, 1), run);
+}
+
+static ponor_status measure_volume(trial *t, const arguments *a, const ponor_run *run) {
+    ponor_volume volume = any_volume(t, a->size[0], shorter(a->size[1]), shorter(a->size[2]));
+    return ponor_measure_volume(volume, a->flags, OUTPUT(ponor_metrics, 1), run);
+}
+
+static ponor_batch any_batch(trial *t, const arguments *a, int64_t count) {
+    ponor_batch batch = {.width = a->size[0], .height = a->size[1]};
+    batch.tiles = OUTPUT(uint8_t, count *area_of(a));
+    batch.starts = OUTPUT(ponor_tile, count);
+    batch.goals = OUTPUT(ponor_tile, count);
+    return batch;
+}
+
+static ponor_status cave_levels(trial *t, const arguments *a, const ponor_run *run) {
+    const ponor_cave_def *cave = INPUT(ponor_cave_def, &a->cave, 1);
+    ponor_seeds seeds = any_seeds(t, a);
+    ponor_batch batch = any_batch(t, a, seeds.count);
+    return ponor_cave_levels(cave, seeds, batch, SCRATCH(int64_t, 1), run);
+}
+
+static ponor_status dungeon_levels(trial *t, const arguments *a, const ponor_run *run) {
+    const ponor_dungeon_def *dungeon = INPUT(ponor_dungeon_def, &a->dungeon, 1);
+    ponor_seeds seeds = any_seeds(t, a);
+    ponor_layout **layouts = SCRATCH(ponor_layout *, seeds.count);
+    ponor_status status = ponor_dungeon_layouts(dungeon, seeds, layouts, run);
+    if (status == PONOR_OK) {
+        status = ponor_layout_sizes(layouts, seeds.count, OUTPUT(int32_t, 2 * seeds.count));
+    }
+    if (status == PONOR_OK) {
+        status = ponor_pack_layouts(layouts, seeds.count, any_batch(t, a, seeds.count), run);
+    }
+    for (int64_t i = 0; layouts && i < seeds.count; i++) {
+        ponor_layout_free(layouts[i]);
+    }
+    return status;
+}
+
+static ponor_sweep_rows any_rows(trial *t, int64_t count) {
+    ponor_sweep_rows rows;
+    rows.metrics = OUTPUT(ponor_metrics, count);
+    rows.digests = OUTPUT(uint8_t, count *PONOR_DIGEST_BYTES);
+    rows.infeasible = OUTPUT(bool, count);
+    return rows;
+}
+
+static ponor_status sweep_caves(trial *t, const arguments *a, const ponor_run *run) {
+    ponor_seeds seeds = any_seeds(t, a);
+    ponor_sweep_rows rows = any_rows(t, seeds.count);
+    return ponor_sweep_caves(INPUT(ponor_cave_def, &a->cave, 1), a->size[0], a->size[1], seeds,
+                             a->flags, rows, run);
+}
+
+static ponor_status sweep_terrain(trial *t, const arguments *a, const ponor_run *run) {
+    ponor_seeds seeds = any_seeds(t, a);
+    ponor_sweep_rows rows = any_rows(t, seeds.count);
+    return ponor_sweep_terrain(INPUT(ponor_terrain_def, &a->terrain, 1), a->size[2],
+                               shorter(a->size[1]), seeds, a->flags, rows, run);
+}
+
+static ponor_status sweep_dungeons(trial *t, const arguments *a, const ponor_run *run) {
+    ponor_seeds seeds = any_seeds(t, a);
+    ponor_sweep_rows rows = any_rows(t, seeds.count);
+    int32_t *counts = OUTPUT(int32_t, seeds.count *cells_in(a->dungeon.room_type_count, 1, 1));
+    return ponor_sweep_dungeons(INPUT(ponor_dungeon_def, &a->dungeon, 1), seeds, a->flags, rows,
+                                counts, run);
+}
+
+fuzzed_call *const grid_calls[] = {parse_rule,    automaton,      cave_region,    cave_level,
+                                   region_labels, wall_distances, path_distances, shortest_path,
+                                   measure_grid,  measure_volume, cave_levels,    dungeon_levels,
+                                   sweep_caves,   sweep_terrain,  sweep_dungeons, NULL};

@@ -1,0 +1,147 @@
+"""Every parser that takes a user's bytes, as a function of those bytes, with samples to mutate.
+
+A parser may succeed or refuse. Any other exception is a finding, and so is a warning.
+"""
+
+import warnings
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image, PngImagePlugin
+
+import ponor
+from ponor.cli.commands import sweep
+from ponor.cli.recipe_options import parse_field, parse_integers
+from ponor.files.header import format_header, level_header
+from ponor.harness.plan import make_plan
+
+MAP_SUFFIXES = (".npy", ".npz", ".png", ".txt", ".map", ".yaml")
+RECIPES = (
+    ponor.Cave(seed="cave"),
+    ponor.Terrain(),
+    ponor.Dungeon(bounds=(90, 90), room_types=[ponor.RoomType(tiles=[".#", ".."])]),
+)
+LEVEL = ponor.Level(
+    np.eye(3, 4), (1, 0), (3, 2), RECIPES[0], resolution=0.5, unknown=np.eye(3, 4, -2)
+)
+BATCH = ponor.levels(ponor.Cave(fill=0.2), [1, 2], (8, 8))
+
+
+class Parser(NamedTuple):
+    parse: Callable[[bytes, Path], object]
+    samples: list[bytes]
+    # The command line reports a TypeError in one line too.
+    refusals: tuple[type[Exception], ...] = (ValueError,)
+
+
+def use(thing, folder):
+    """What loads must be whole: it can be hashed, indexed and saved again."""
+    if not isinstance(thing, np.ndarray):
+        ponor.digest(thing)
+    if isinstance(thing, ponor.Levels):
+        list(thing)
+    elif isinstance(thing, ponor.Recipe):
+        ponor.save(thing, again := folder / "again.toml")
+        assert ponor.load(again) == thing
+    elif isinstance(thing, ponor.Level) and thing.source and thing.tiles.size < 1000:
+        for suffix in ".map", ".yaml":
+            ponor.save(thing, again := folder / f"again{suffix}")
+            assert np.array_equal(ponor.load(again), thing)
+            for file in folder.glob("again.*"):
+                file.unlink()
+
+
+def load(suffix, data, folder):
+    (path := folder / f"given{suffix}").write_bytes(data)
+    use(ponor.load(path), folder)
+
+
+# Checksums keep mutations from reaching the headers inside these two formats.
+def load_png_header(data, folder):
+    notes = PngImagePlugin.PngInfo()
+    notes.add_text("ponor", data.decode("latin-1"))
+    Image.new("L", LEVEL.size, 255).save(path := folder / "given.png", pnginfo=notes)
+    use(ponor.load(path), folder)
+
+
+def load_npz_header(arrays, data, folder):
+    np.savez(path := folder / "given.npz", ponor=data.decode("latin-1"), **arrays)
+    use(ponor.load(path), folder)
+
+
+def read_points(data, folder):
+    (path := folder / "points.txt").write_bytes(data)
+    assert np.isfinite(ponor.read_points(path)).all()
+
+
+def _words(data):
+    # As Python decodes its command line.
+    return data.decode(errors="surrogateescape").split("\n")
+
+
+def recipe_options(recipe, data, _):
+    fields = sweep._assignments(recipe, _words(data), "--set")
+    recipe.replace(**{name: parse_field(type(recipe), name, text) for name, text in fields.items()})
+
+
+def sweep_options(recipe, data, _):
+    seeds, size, metrics, *varied = [*_words(data), "", ""]
+    fields = sweep._assignments(recipe, list(filter(None, varied)), "--vary")
+    vary = {name: sweep._values(recipe, name, text) for name, text in fields.items()}
+    size = parse_integers(size, "--size") if size else None
+    make_plan(recipe, sweep._seeds(seeds), vary, size, metrics.split() or None).describe()
+
+
+_FIELDS = (
+    b"fill=0.5\nrule=b3/s23\nconnect=False",
+    b"weights=0.3,0.7\noctaves=3",
+    b'bounds=64x48\nroom_types=[{name="a", width=[8,16]}, {tiles=["..", ".#"]}]\ncenter=-5,1',
+)
+_SWEEPS = (
+    b"-5:100\n32x32\nregions\nfill=0.4:0.6:0.1\nrule=B3/S23,B5/S45",
+    b"1,2,cave\n8x8\n\nweights=[[1,0],[0,1]]",
+    b'10\n\n\nlocks=0:3:1\nroom_types=[[{name="a"}],[{name="b"}]]',
+)
+
+
+def parsers(folder):
+    """The parsers by name. They work in `folder`."""
+
+    def saved(suffix, *things):
+        path = folder / f"sample{suffix}"
+        return [ponor.save(thing, path) or path.read_bytes() for thing in things]
+
+    samples = {suffix: saved(suffix, LEVEL) for suffix in (*MAP_SUFFIXES, ".scen")}
+    samples[".npz"] += saved(".npz", BATCH)
+    samples[".txt"] += [b"\xef\xbb\xbf1, 0, 1\r\n0, S, G\r\n"]
+    samples[".toml"] = saved(".toml", *RECIPES)
+    samples[".pgm"] = [(folder / "sample.pgm").read_bytes(), b"P2 2 2 65535\n0 900 4 65535\n"]
+    headers = [
+        level_header(LEVEL, scale=1, size=LEVEL.size).encode(),
+        level_header(LEVEL.replace(source={"terrain": 1, "pixels": [2], "mode": "raw"})).encode(),
+    ]
+    found = {name: Parser(partial(load, name), given) for name, given in samples.items()}
+    found["png header"] = Parser(load_png_header, headers)
+    found["npz header"] = Parser(partial(load_npz_header, {"tiles": LEVEL.tiles}), headers)
+    batch_header = format_header(BATCH.recipe).encode()
+    found["batch header"] = Parser(partial(load_npz_header, BATCH._arrays()), [batch_header])
+    found["points"] = Parser(read_points, [b'x,y\r\n"1.5";-2e3 # one\n\n.5 4.\n'])
+    for recipe, fields, sweeps in zip(RECIPES, _FIELDS, _SWEEPS, strict=True):
+        name, refusals = type(recipe).__name__.lower(), (ValueError, TypeError)
+        found[f"{name} options"] = Parser(partial(recipe_options, recipe), [fields], refusals)
+        found[f"{name} sweep"] = Parser(partial(sweep_options, recipe), [sweeps], refusals)
+    return found
+
+
+def accepts(parser, data, folder):
+    """Whether the parser takes `data`. Raises what it should not have raised."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        try:
+            parser.parse(data, folder)
+        except parser.refusals:
+            return False
+    return True

@@ -1,0 +1,147 @@
+// Rays, lidar, views and the walker, each in a grid, a cave or a window.
+#include "trial.h"
+
+#include "base/status.h"
+
+typedef ponor_status world_use(trial *t, const arguments *a, ponor_world world,
+                               const ponor_run *run);
+
+static ponor_status in_window(trial *t, const arguments *a, world_use *use, ponor_window *window,
+                              const ponor_run *run) {
+    PN_TRY(ponor_window_follow(window, a->flags & 4 ? a->origin[2] : 0, a->start.y));
+    ponor_rect area = ponor_window_area(window);
+    PN_TRY(ponor_window_tiles(window, OUTPUT(uint8_t, cells_in(area.width, area.height, 1))));
+    return use(t, a, (ponor_world){.window = window}, run);
+}
+
+static ponor_status in_any_world(trial *t, const arguments *a, world_use *use,
+                                 const ponor_run *run) {
+    if (a->flags & 1) {
+        return use(t, a, (ponor_world){.grid = any_grid(t)}, run);
+    }
+    const ponor_cave_def *cave = INPUT(ponor_cave_def, &a->cave, 1);
+    if (a->flags & 2) {
+        return use(t, a, (ponor_world){.cave = cave}, run);
+    }
+    ponor_window *window = NULL;
+    PN_TRY(ponor_window_create(cave, a->steps % 8 | 1, a->origin[0], a->origin[1], &window, run));
+    ponor_status status = in_window(t, a, use, window, run);
+    ponor_window_destroy(window);
+    return status;
+}
+
+static ponor_rays any_rays(trial *t, const arguments *a, int rank) {
+    ponor_rays rays = {.count = a->count, .one_origin = a->flags & 8};
+    rays.one_direction = a->flags & 16;
+    rays.origins = INPUT(double, a->reals, rank *(rays.one_origin ? 1 : a->count));
+    int64_t count = rank * (rays.one_direction ? 1 : a->count);
+    double *directions = SCRATCH(double, count);
+    for (int64_t i = 0; directions && i < count; i++) {
+        directions[i] = a->reals[i + 1] - (i % rank ? a->reals[i + 3] : a->angle);
+    }
+    rays.directions = directions;
+    return rays;
+}
+
+static ponor_ray_hits any_hits(trial *t, const arguments *a, int rank) {
+    ponor_ray_hits hits;
+    hits.hit = OUTPUT(bool, a->count);
+    hits.cell = OUTPUT(int64_t, rank * a->count);
+    hits.side = OUTPUT(int8_t, a->count);
+    hits.distance = OUTPUT(double, a->count);
+    return hits;
+}
+
+static ponor_status cast(trial *t, const arguments *a, ponor_world world, const ponor_run *run) {
+    ponor_rays rays = any_rays(t, a, 2);
+    return ponor_cast_rays(world, rays, a->distance, any_hits(t, a, 2), run);
+}
+
+static ponor_status scan(trial *t, const arguments *a, ponor_world world, const ponor_run *run) {
+    int64_t count = a->count % 8;
+    const double *poses = INPUT(double, a->reals, 3 * count);
+    return ponor_lidar(world, poses, count, (ponor_lidar_def){a->size[2], a->angle, a->distance},
+                       OUTPUT(float, count *cells_in(a->size[2], 1, 1)), run);
+}
+
+static ponor_frame any_frames(trial *t, ponor_view_def view, int64_t count) {
+    ponor_frame frames;
+    frames.pixels = OUTPUT(uint8_t, count *cells_in(view.width, view.height, 4));
+    frames.depths = OUTPUT(float, count *cells_in(view.width, 1, 1));
+    frames.ray_ends = OUTPUT(float, count *cells_in(view.width, 1, 2));
+    return frames;
+}
+
+static ponor_status draw(trial *t, const arguments *a, ponor_world world,
+                         const ponor_textures *textures, const ponor_run *run) {
+    if (a->flags & 8) {
+        int64_t count = a->count % 3;
+        const double *poses = INPUT(double, a->reals, 3 * count);
+        return ponor_render(world, poses, count, a->view, textures, any_frames(t, a->view, count),
+                            run);
+    }
+    ponor_pose pose;
+    ponor_renderer *renderer = NULL;
+    PN_TRY(ponor_pose_at(a->reals[0], a->reals[1], a->angle, &pose));
+    PN_TRY(ponor_renderer_create(a->view, textures, &renderer, run));
+    CHECK(ponor_view_chunks(a->view) > 0);
+    ponor_status status =
+        ponor_renderer_draw(renderer, world, pose, any_frames(t, a->view, 1), run);
+    ponor_renderer_destroy(renderer);
+    return status;
+}
+
+static ponor_status look(trial *t, const arguments *a, ponor_world world, const ponor_run *run) {
+    ponor_image image = {.width = a->size[2], .height = shorter(a->size[1])};
+    image.pixels = any_volume(t, image.width, image.height, 4).voxels;
+    ponor_textures *textures = NULL;
+    PN_TRY(ponor_textures_create(image, image, image, &textures, run));
+    ponor_status status = draw(t, a, world, textures, run);
+    ponor_textures_destroy(textures);
+    return status;
+}
+
+static ponor_status walk(trial *t, const arguments *a, ponor_world world, const ponor_run *run) {
+    ponor_walker walker = {.radius = (int32_t)(a->flags >> 8 & 0x7fff) + 1000};
+    PN_TRY(ponor_pose_at(a->reals[0], a->reals[1], a->angle, &walker.pose));
+    walker.pose.x = a->choice == 2 ? a->origin[0] : walker.pose.x;
+    PN_TRY(a->flags & 8 ? ponor_walker_spawn(&walker, world, run) : PONOR_OK);
+    PN_TRY(ponor_walker_look_around(&walker, world, run));
+    for (int move = 0; move < 8; move++) {
+        int32_t forward = a->indices[move] % 600 * 2000;
+        PN_TRY(ponor_walker_move(&walker, world, forward, a->start.x / 64, run));
+        walker.pose.angle += a->flags;
+    }
+    OBSERVE(&walker.pose.x, 1);
+    OBSERVE(&walker.pose.y, 1);
+    return PONOR_OK;
+}
+
+static ponor_status cast_rays(trial *t, const arguments *a, const ponor_run *run) {
+    return in_any_world(t, a, cast, run);
+}
+
+static ponor_status lidar(trial *t, const arguments *a, const ponor_run *run) {
+    return in_any_world(t, a, scan, run);
+}
+
+static ponor_status render(trial *t, const arguments *a, const ponor_run *run) {
+    return in_any_world(t, a, look, run);
+}
+
+static ponor_status walker(trial *t, const arguments *a, const ponor_run *run) {
+    return in_any_world(t, a, walk, run);
+}
+
+static ponor_status cast_in_space(trial *t, const arguments *a, const ponor_run *run) {
+    ponor_rays rays = any_rays(t, a, 3);
+    ponor_ray_hits hits = any_hits(t, a, 3);
+    if (a->flags & 1) {
+        return ponor_cast_terrain_rays(INPUT(ponor_terrain_def, &a->terrain, 1), rays, a->distance,
+                                       hits, run);
+    }
+    ponor_volume volume = any_volume(t, shorter(a->size[0]), shorter(a->size[1]), a->size[2]);
+    return ponor_cast_volume_rays(volume, rays, a->distance, hits, run);
+}
+
+fuzzed_call *const ray_calls[] = {cast_rays, lidar, render, walker, cast_in_space, NULL};

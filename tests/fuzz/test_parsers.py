@@ -1,0 +1,47 @@
+"""Runs the fuzzer's targets on seeded mutations. PONOR_TEST_MUTATIONS sets how many."""
+
+import os
+import random
+import re
+
+from fuzz.parsers import accepts, parsers
+
+MUTATIONS = int(os.environ.get("PONOR_TEST_MUTATIONS", "50"))
+WORDS = [
+    *b"0 -1 1e999 1e-999 nan inf true null [] {} [[1]] [1,[2]] '' \"\" 1979-05-27 , : \n".split(
+        b" "
+    ),
+    *(b"9" * 20, b"9" * 400, b"9" * 5000, b"[" * 2000, b"a" * 300, b"\0", b"\xff", b"\\ud800"),
+    *("²".encode(), b"__class__", b"replace", b"self", b"&a [*a]", b"{? [a] : b}"),
+]
+
+
+def mutate(data, chance):
+    """`data` with one token, or some bytes, changed."""
+    spans = [found.span() for found in re.finditer(rb"[\w.]+|\[[^\[\]]*\]|\"\w+\"", data)]
+    if spans and chance.random() < 0.6:
+        first, end = chance.choice(spans)
+        other = data[slice(*chance.choice(spans))]
+        return data[:first] + chance.choice([other, *WORDS]) + data[end:]
+    first, count = chance.randrange(len(data) + 1), chance.choice([0, 1, 1, 1, 4, len(data)])
+    return data[:first] + chance.randbytes(chance.choice([count, 0, 1])) + data[first + count :]
+
+
+def test_samples_are_accepted(tmp_path):
+    for name, parser in parsers(tmp_path).items():
+        assert any(accepts(parser, sample, tmp_path) for sample in parser.samples), name
+
+
+def test_mutations_are_accepted_or_refused(tmp_path):
+    findings = {}
+    for name, parser in parsers(tmp_path).items():
+        chance = random.Random(name)
+        for _ in range(MUTATIONS):
+            data = chance.choice(parser.samples)
+            for _ in range(chance.choice([1, 1, 2, 3])):
+                data = mutate(data, chance)
+            try:
+                accepts(parser, data, tmp_path)
+            except Exception as error:
+                findings.setdefault((name, type(error)), f"{error!s:.200}: {data!r:.500}")
+    assert not findings, "\n".join(f"{key}: {text}" for key, text in findings.items())
