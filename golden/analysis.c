@@ -14,7 +14,7 @@ static void hash_labels(golden_scene *scene, ponor_volume volume) {
 void golden_fields(golden_scene *scene) {
     hash_labels(scene, golden_boxes(scene, (ponor_volume){NULL, 523, 257, 1}, 12000, 5));
     hash_labels(scene, golden_boxes(scene, (ponor_volume){NULL, 67, 13, 11}, 2500, 3));
-    ponor_grid grid = golden_rectangles(scene, 523, 257, 60);
+    ponor_grid grid = golden_rectangles(scene, 1031, 197, 90);
     double *distances = TAKE(scene, double, grid.width *grid.height);
     STEP(scene, ponor_wall_distances(grid, distances, scene->run));
     HASH(scene, distances, grid.width * grid.height);

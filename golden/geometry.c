@@ -45,7 +45,7 @@ void golden_delaunay_ties(golden_scene *scene) {
 }
 
 void golden_mst(golden_scene *scene) {
-    enum { NODES = 66001, EDGES = 132001 };
+    enum { NODES = 131501, EDGES = 140001 };
     const double *ends = golden_numbers(scene, 2 * EDGES, 0, NODES);
     double *weights = golden_numbers(scene, EDGES, -100, 200);
     ponor_edge *edges = TAKE(scene, ponor_edge, EDGES);

@@ -55,6 +55,11 @@ void golden_mesh_triangles(golden_scene *scene) {
     STEP(scene, ponor_mesh_draw(&mesh, view, SIDE, SIDE, pixels, scene->run));
     HASH(scene, pixels, SIDE * SIDE);
     ponor_mesh_free(&mesh);
+
+    volume = golden_boxes(scene, (ponor_volume){NULL, 35, 29, 33}, 23000, 1);
+    STEP(scene, ponor_mesh_volume(volume, &methods[0], &mesh, scene->run));
+    hash_triangles(scene, &mesh, false);
+    ponor_mesh_free(&mesh);
 }
 
 void golden_frustum(golden_scene *scene) {

@@ -4,7 +4,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-all=(gcc-O0 gcc-O3 clang-O0 clang-O3 serial native no-avx no-avx512 aarch64 wasm mingw clang-cl)
+all=(gcc-O0 gcc-O3 clang-O0 clang-O3 serial native no-avx no-avx512
+    aarch64 aarch64-clang wasm mingw clang-cl)
 builds=$PWD/build/platforms
 export WINEPREFIX=$builds/wine WINEDEBUG=-all
 if command -v ccache >/dev/null; then export CMAKE_C_COMPILER_LAUNCHER=ccache; fi
@@ -56,7 +57,7 @@ check() {
     native) host "with OpenMP" native gcc "-O3 -march=native -ffp-contract=fast" ;;
     no-avx) older qemu64 baseline ;;
     no-avx512) older max,-avx512f avx2 ;;
-    aarch64 | clang-cl) cross "$1" test_golden golden ;;
+    aarch64 | aarch64-clang | clang-cl) cross "$1" test_golden golden ;;
     # All the C tests, since sizes and threads differ there too.
     wasm | mingw) cross "$1" c_tests . ;;
     esac

@@ -6,7 +6,8 @@ ponor_set_flags(ponor_check)
 file(GLOB tests CONFIGURE_DEPENDS test_*.c)
 if(EMSCRIPTEN)
   list(FILTER tests EXCLUDE REGEX "test_stream\\.c$") # it needs a thread
-  add_link_options(-sALLOW_MEMORY_GROWTH -sSINGLE_FILE -sEXIT_RUNTIME -sWASM_BIGINT)
+  # Above -O1 the linker minifies JavaScript, with a module that only some builds of Node can find.
+  add_link_options(-O1 -sALLOW_MEMORY_GROWTH -sSINGLE_FILE -sEXIT_RUNTIME -sWASM_BIGINT)
 endif()
 
 add_custom_target(c_tests)
