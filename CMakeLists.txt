@@ -21,21 +21,17 @@ add_subdirectory(golden)
 
 if(SKBUILD)
   include(cmake/binding.cmake)
-  set(parts cave geometry noise mesh ray dungeon analysis batch)
-  list(TRANSFORM parts REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/csrc/include/ponor/\\1.h")
   ponor_add_binding(ponor _core
-    HEADERS ${PROJECT_SOURCE_DIR}/csrc/include/ponor.h ${parts}
+    HEADERS ${PROJECT_SOURCE_DIR}/csrc/include/ponor.h
             ${PROJECT_SOURCE_DIR}/python/binding/signals.h ${PROJECT_SOURCE_DIR}/golden/golden.h
     LIBRARIES ponor::ponor ponor_golden)
 else()
   include(cmake/install.cmake)
 endif()
 
-foreach(part bench viewer viewer/web)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
-endforeach()
+add_subdirectory(bench)
+add_subdirectory(viewer)
+add_subdirectory(viewer/web)
 
 if(PONOR_TESTS)
   enable_testing()

@@ -43,7 +43,7 @@ target_link_libraries(ponor_render PUBLIC ponor::ponor PRIVATE ponor_glad)
 
 if(SKBUILD)
   ponor_add_binding(ponor_viewer _render
-    HEADERS ${PROJECT_SOURCE_DIR}/csrc/include/ponor.h ${parts}
+    HEADERS ${PROJECT_SOURCE_DIR}/csrc/include/ponor.h
             ${CMAKE_CURRENT_SOURCE_DIR}/render/viewer.h
     LIBRARIES ponor_render)
 else()

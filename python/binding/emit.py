@@ -15,8 +15,7 @@ def main(module: str, output: str, *headers: str) -> None:
     for header in map(Path, headers):
         for span in SPAN.findall(header.read_text(encoding="utf-8")):
             builder.cdef(span.replace("PONOR_API ", ""))
-        if header.parent.name != "ponor":
-            includes.append(f'#include "{header.as_posix()}"')
+        includes.append(f'#include "{header.as_posix()}"')
     builder.set_source(module, "\n".join(includes))
     builder.emit_c_code(output)
 

@@ -1,14 +1,100 @@
 """Fast, deterministic procedural worlds: caves, voxel terrain and dungeons."""
 
-from ponor import pictures  # noqa: F401  (registers its plots)
-from ponor.analysis import *  # noqa: F403
-from ponor.base import *  # noqa: F403
-from ponor.cave import *  # noqa: F403
-from ponor.dungeon import *  # noqa: F403
-from ponor.files import *  # noqa: F403
-from ponor.geometry import *  # noqa: F403
-from ponor.harness import *  # noqa: F403
-from ponor.ray import *  # noqa: F403
-from ponor.viewing import *  # noqa: F403
-from ponor.voxel.exports_mesh import *  # noqa: F403
-from ponor.voxel.exports_noise import *  # noqa: F403
+from ponor import pictures  # noqa: F401  (registers with `plot`)
+from ponor.analysis.fields import region_labels, wall_distances
+from ponor.analysis.metrics import measure
+from ponor.analysis.paths import ShortestPath, path_distances, shortest_path
+from ponor.base.build import info, limit_isa
+from ponor.base.digests import digest
+from ponor.base.formats import load, save
+from ponor.base.level import Level
+from ponor.base.native import GenerationError
+from ponor.base.plotting import plot
+from ponor.base.recipe import Recipe
+from ponor.cave.automata import automaton
+from ponor.cave.world import Cave
+from ponor.dungeon.layouts import Layout, Lock
+from ponor.dungeon.parts import CorridorType, RoomType
+from ponor.dungeon.pictures import plot_stages
+from ponor.dungeon.recipe import Dungeon
+from ponor.dungeon.stages import Stage
+from ponor.files.movingai import Scenarios
+from ponor.files.scans import ros_scan
+from ponor.geometry.point_files import read_points
+from ponor.geometry.trees import SpanningTree, euclidean_mst, mst
+from ponor.geometry.triangulation import Triangulation, delaunay
+from ponor.harness.batch import Levels
+from ponor.harness.contact_sheets import plot_contact_sheet
+from ponor.harness.generation import levels
+from ponor.harness.plots import plot_expressive_range, plot_trend
+from ponor.harness.sweeps import sweep, write_sweep
+from ponor.ray.casting import Rays, cast_rays, lidar
+from ponor.ray.textures import Textures
+from ponor.ray.views import render
+from ponor.ray.walking import Walker
+from ponor.viewing import view
+from ponor.voxel.frustum import Frustum
+from ponor.voxel.meshes import Mesh, Triangles, mesh
+from ponor.voxel.noise import noise_at, noise_grid
+from ponor.voxel.streaming import ChunkEvent, Stream
+from ponor.voxel.terrain import Terrain
+
+__version__ = info()["version"]
+
+__all__ = [
+    "Cave",
+    "ChunkEvent",
+    "CorridorType",
+    "Dungeon",
+    "Frustum",
+    "GenerationError",
+    "Layout",
+    "Level",
+    "Levels",
+    "Lock",
+    "Mesh",
+    "Rays",
+    "Recipe",
+    "RoomType",
+    "Scenarios",
+    "ShortestPath",
+    "SpanningTree",
+    "Stage",
+    "Stream",
+    "Terrain",
+    "Textures",
+    "Triangles",
+    "Triangulation",
+    "Walker",
+    "automaton",
+    "cast_rays",
+    "delaunay",
+    "digest",
+    "euclidean_mst",
+    "info",
+    "levels",
+    "lidar",
+    "limit_isa",
+    "load",
+    "measure",
+    "mesh",
+    "mst",
+    "noise_at",
+    "noise_grid",
+    "path_distances",
+    "plot",
+    "plot_contact_sheet",
+    "plot_expressive_range",
+    "plot_stages",
+    "plot_trend",
+    "read_points",
+    "region_labels",
+    "render",
+    "ros_scan",
+    "save",
+    "shortest_path",
+    "sweep",
+    "view",
+    "wall_distances",
+    "write_sweep",
+]

@@ -7,23 +7,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ponor.base.arrays import as_grid
 from ponor.base.level import Level
-from ponor.base.plotting import GREEN, OPEN, RED, UNKNOWN, WALL, draw
+from ponor.base.plotting import GREEN, RED, UNKNOWN, draw, draw_grid
 from ponor.voxel.pictures import draw_volume
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-
-def draw_grid(grid: Any, ax: Axes, origin: tuple[int, int] = (0, 0)) -> None:
-    """Tile (x, y) covers [x, x + 1) by [y, y + 1), with y downward."""
-    from matplotlib.colors import LinearSegmentedColormap
-
-    walls = as_grid(grid, "grid") != 0
-    (x, y), (height, width) = origin, walls.shape
-    shades = LinearSegmentedColormap.from_list("tiles", [OPEN, WALL])
-    ax.imshow(walls, cmap=shades, vmin=0, vmax=1, extent=(x, x + width, y + height, y))
 
 
 @draw.register(np.ndarray)

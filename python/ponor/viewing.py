@@ -4,8 +4,6 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-__all__ = ["view"]
-
 
 def view(
     thing: Any = None,

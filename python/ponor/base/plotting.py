@@ -5,6 +5,8 @@ from __future__ import annotations
 from functools import singledispatch
 from typing import TYPE_CHECKING, Any
 
+from ponor.base.arrays import as_grid
+
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
@@ -24,10 +26,23 @@ def draw(thing: object, ax: Axes, **options: Any) -> None:
     raise TypeError(f"cannot plot a {type(thing).__name__}")
 
 
+def draw_grid(grid: Any, ax: Axes, origin: tuple[int, int] = (0, 0)) -> None:
+    """Tile (x, y) covers [x, x + 1) by [y, y + 1), with y downward."""
+    from matplotlib.colors import LinearSegmentedColormap
+
+    walls = as_grid(grid, "grid") != 0
+    (x, y), (height, width) = origin, walls.shape
+    shades = LinearSegmentedColormap.from_list("tiles", [OPEN, WALL])
+    ax.imshow(walls, cmap=shades, vmin=0, vmax=1, extent=(x, x + width, y + height, y))
+
+
 def plot(thing: Any, ax: Axes | None = None, **options: Any) -> Axes:
     """Draw a recipe, a result or an array on `ax`, or in a new figure, and return the axes.
 
     Dark is wall. The options depend on what is drawn; each world's page lists them.
+
+    >>> level = ponor.Cave().level(60, 40)
+    >>> ax = ponor.plot(ponor.shortest_path(level, level.start, level.goal), ponor.plot(level))
     """
     if ax is None:
         from matplotlib import pyplot

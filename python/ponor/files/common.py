@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ponor.base.formats import replacing
 from ponor.base.level import Level
-from ponor.dungeon import Layout
+from ponor.dungeon.layouts import Layout
 
 MAPS = (Level, Layout, np.ndarray, list)
 """What a map format can save."""

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ponor.analysis import shortest_path
+from ponor.analysis.paths import shortest_path
 from ponor.base.arrays import as_integers
 from ponor.base.checks import MAX_CELLS, MAX_SIDE, integer, real
 from ponor.base.formats import reader, writer

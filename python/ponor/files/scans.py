@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ponor.base.checks import real
 from ponor.base.level import Level
-from ponor.ray import lidar
+from ponor.ray.casting import lidar
 
 
 def ros_scan(

@@ -9,7 +9,7 @@ import numpy as np
 
 from ponor.base.formats import replacing, writer
 from ponor.base.plotting import OPEN, UNKNOWN, WALL
-from ponor.dungeon import Layout
+from ponor.dungeon.layouts import Layout
 from ponor.files.common import MAPS, as_level, bounded_level
 from ponor.files.recipes import recipe_to_toml
 

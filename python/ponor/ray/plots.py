@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ponor.base.arrays import as_grid
-from ponor.base.plotting import ORANGE, RED, draw
-from ponor.cave import Cave
-from ponor.pictures import draw_grid
+from ponor.base.plotting import ORANGE, RED, draw, draw_grid
+from ponor.cave.world import Cave
 from ponor.ray.casting import Rays
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from ponor.base.checks import MAX_SIDE, WORLD_LIMIT
 from ponor.base.level import Level
 from ponor.base.native import ffi, lib, readable
 from ponor.base.recipe import Recipe
-from ponor.cave import Cave
+from ponor.cave.world import Cave
 
 World = ArrayLike | Recipe
 MAX_ROWS = 2**31 - 1

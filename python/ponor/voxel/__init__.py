@@ -1,1 +1,4 @@
 """Noise, voxel terrain, meshes and chunk streaming."""
+
+# These register themselves with `plot`, `save` and `cast_rays`.
+from ponor.voxel import mesh_files, mesh_plot, pictures, rays  # noqa: F401
