@@ -29,8 +29,10 @@ static double *lattice_points(golden_scene *scene, int32_t count, double along, 
     for (int32_t i = 0; points && i < 2 * count; i += 2) {
         int column = (int)points[i];
         int row = (int)points[i + 1];
-        points[i] = column * along - row * across;
-        points[i + 1] = column * across + row * along;
+        // GCC 12 fuses what looks like a complex product, even with contraction turned off.
+        volatile double products[] = {column * along, row * across, column * across, row * along};
+        points[i] = products[0] - products[1];
+        points[i + 1] = products[2] + products[3];
     }
     return points;
 }

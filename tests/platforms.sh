@@ -38,6 +38,16 @@ host() {
     expect "$1" "$builds/$2/tests/c/test_golden"
 }
 
+# GCC 12 can fuse in spite of its flags, and perhaps on a path that no scene takes.
+native() {
+    host "with OpenMP" native gcc "-O3 -march=native -ffp-contract=fast"
+    objdump --disassemble "$builds/native/csrc/libponor.a" >"$builds/native/listing"
+    if grep -E 'vfn?m(add|sub)' "$builds/native/listing"; then
+        echo "the library holds fused multiply-adds"
+        return 1
+    fi
+}
+
 # older PROCESSOR ISA: the ordinary binary on an emulated processor that lacks the wider sets.
 older() {
     compile gcc-O3 gcc -O3
@@ -54,12 +64,12 @@ check() {
     case $1 in
     gcc-O? | clang-O?) host "with OpenMP" "$1" "${1%-*}" "-${1#*-}" ;;
     serial) host "without OpenMP" serial gcc -O1 -DPONOR_OPENMP=OFF ;;
-    native) host "with OpenMP" native gcc "-O3 -march=native -ffp-contract=fast" ;;
+    native) native ;;
     no-avx) older qemu64 baseline ;;
     no-avx512) older max,-avx512f avx2 ;;
     aarch64 | aarch64-clang | clang-cl) cross "$1" test_golden golden ;;
     # All the C tests, since sizes and threads differ there too.
-    wasm | mingw) cross "$1" c_tests . ;;
+    wasm | mingw) cross "$1" c_tests '^(test_|example)' ;;
     esac
 }
 
