@@ -3,16 +3,21 @@
 The first byte of an input picks the parser.
 """
 
+import gc
 import sys
 import tempfile
 from pathlib import Path
+from types import FunctionType
 
 
 def main(corpus, folder):
     import atheris
+    from parsers import accepts, parsers
 
-    with atheris.instrument_imports(include=["ponor"]):
-        from parsers import accepts, parsers
+    # Atheris's import hook misses an editable install.
+    for thing in gc.get_objects():
+        if type(thing) is FunctionType and str(thing.__module__).startswith("ponor"):
+            atheris.instrument_func(thing)
 
     choices = list(parsers(folder).values())
     corpus.mkdir(parents=True, exist_ok=True)
