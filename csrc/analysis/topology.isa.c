@@ -210,9 +210,11 @@ ponor_status PN_THIS_ISA(pn_measure_topology)(const pn_plane *plane, uint32_t wa
                                               const ponor_run *run) {
     if (wanted & PN_METRIC(DEAD_ENDS)) {
         values[PONOR_METRIC_DEAD_ENDS] = (double)count_dead_ends(plane);
+        PN_TRY(pn_poll_if_many(run, plane->words));
     }
     if (wanted & PN_METRIC(SURFACE_AREA)) {
         values[PONOR_METRIC_SURFACE_AREA] = (double)count_faces(plane);
+        PN_TRY(pn_poll_if_many(run, plane->words));
     }
     if (wanted & (PN_METRIC(ISLANDS) | PN_METRIC(CHOKEPOINTS))) {
         pn_regions walls;

@@ -12,3 +12,8 @@ static inline bool pn_poll_after(const ponor_run *run, int64_t *tally, int64_t w
     *tally = 0;
     return pn_cancelled(run);
 }
+
+/// Stands between passes that are too tight to poll, each over `items`.
+static inline ponor_status pn_poll_if_many(const ponor_run *run, int64_t items) {
+    return items >= 1 << 16 && pn_cancelled(run) ? PONOR_CANCELLED : PONOR_OK;
+}

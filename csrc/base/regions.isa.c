@@ -101,6 +101,7 @@ ponor_status PN_THIS_ISA(pn_find_regions)(const pn_plane *plane, pn_region_kind 
         return PONOR_OUT_OF_MEMORY;
     }
     int32_t runs = mark_runs(span, starts + ring, earlier + ring);
+    PN_TRY(pn_poll_if_many(run, plane->words));
     int32_t *parents = PN_TAKE(arena, int32_t, runs);
     if (!parents) {
         return PONOR_OUT_OF_MEMORY;
@@ -115,5 +116,5 @@ ponor_status PN_THIS_ISA(pn_find_regions)(const pn_plane *plane, pn_region_kind 
     }
     found.count = number_regions(parents, runs);
     *regions = found;
-    return PONOR_OK;
+    return pn_poll_if_many(run, runs);
 }

@@ -53,7 +53,7 @@ static ponor_status finish_level(const ponor_cave_def *cave, pn_draft_level *lev
     }
     int64_t origin = 0;
     uint64_t random = pn_derive_key(cave->seed, PN_CAVE_START);
-    PN_TRY(PN_BEST_ISA(pn_survey_level)(level, random, &origin, arena));
+    PN_TRY(PN_BEST_ISA(pn_survey_level)(level, random, &origin, arena, run));
     if (cave->connect && level->regions.count > 1) {
         uint64_t key = pn_derive_key(cave->seed, PN_CAVE_LEVEL_ROCK);
         PN_TRY(pn_join_level(level, key, &info->dug_tiles, run));

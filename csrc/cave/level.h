@@ -21,7 +21,7 @@ typedef struct pn_draft_level {
 
 /// Lists the pieces, finds the largest region, and picks one of its bits evenly by `random`.
 typedef ponor_status pn_level_surveyor(pn_draft_level *level, uint64_t random, int64_t *origin,
-                                       pn_arena *arena);
+                                       pn_arena *arena, const ponor_run *run);
 PN_DECLARE_PER_ISA(pn_level_surveyor, pn_survey_level);
 
 /// Digs tunnels until all regions are one, and counts the tiles that it opens.

@@ -181,7 +181,7 @@ static ponor_status join_nearest(digger *work, int32_t group, int32_t round) {
     return PONOR_OK;
 }
 
-static void prepare(digger *work, uint64_t key) {
+static ponor_status prepare(digger *work, uint64_t key) {
     const pn_draft_level *level = work->level;
     int64_t stride = level->plane.stride;
     for (int64_t y = 1; y < level->height - 1; y++) {
@@ -191,13 +191,16 @@ static void prepare(digger *work, uint64_t key) {
             work->soft[word] = pn_hash(key, (uint64_t)word) | level->plane.open[word];
         }
     }
+    PN_TRY(pn_poll_if_many(work->run, level->plane.words));
     pn_sets_reset(work->groups, level->regions.count);
     for (int32_t i = 0; i < level->piece_count; i++) {
         work->next_piece[i] = work->piece_of[level->pieces[i].region] = i;
     }
+    PN_TRY(pn_poll_if_many(work->run, level->piece_count));
     for (int32_t i = 0; i < level->piece_count; i++) {
         splice_rings(work->next_piece, i, work->piece_of[level->pieces[i].region]);
     }
+    return PONOR_OK;
 }
 
 static ponor_status join_groups(digger *work) {
@@ -223,9 +226,8 @@ ponor_status pn_join_level(const pn_draft_level *level, uint64_t key, int32_t *d
     work.piece_of = PN_TAKE(&work.arena, int32_t, level->regions.count);
     work.merged_in = PN_TAKE_ZEROED(&work.arena, int32_t, level->regions.count);
     work.next_piece = PN_TAKE(&work.arena, int32_t, level->piece_count);
-    ponor_status status = PONOR_OUT_OF_MEMORY;
-    if (!work.arena.failed) {
-        prepare(&work, key);
+    ponor_status status = work.arena.failed ? PONOR_OUT_OF_MEMORY : prepare(&work, key);
+    if (status == PONOR_OK) {
         status = join_groups(&work);
         *dug_tiles = work.dug_tiles;
     }

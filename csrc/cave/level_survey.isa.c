@@ -1,3 +1,5 @@
+#include "base/poll.h"
+#include "base/status.h"
 #include "cave/level.h"
 
 /// Listing this many pieces of a word at once, real or not, avoids a branch that is hard to
@@ -72,7 +74,7 @@ static int32_t drop_region(pn_level_piece *pieces, int32_t count, int32_t region
 }
 
 ponor_status PN_THIS_ISA(pn_survey_level)(pn_draft_level *level, uint64_t random, int64_t *origin,
-                                          pn_arena *arena) {
+                                          pn_arena *arena, const ponor_run *run) {
     // Each word splits at most one run.
     int64_t words = level->plane.words;
     int64_t most_pieces = pn_run_at(&level->regions, 64 * words - 1) + words + AT_ONCE;
@@ -82,10 +84,12 @@ ponor_status PN_THIS_ISA(pn_survey_level)(pn_draft_level *level, uint64_t random
         return PONOR_OUT_OF_MEMORY;
     }
     int32_t count = list_pieces(&level->plane, level->regions, pieces);
+    PN_TRY(pn_poll_if_many(run, count));
     int32_t size = find_largest(level, pieces, count, tallies);
+    PN_TRY(pn_poll_if_many(run, count));
     int32_t largest = level->largest;
     *origin = find_tile(pieces, largest, (int32_t)pn_multiply_high(random, (uint64_t)size));
     level->pieces = pieces;
     level->piece_count = drop_region(pieces, count, largest);
-    return PONOR_OK;
+    return pn_poll_if_many(run, count);
 }

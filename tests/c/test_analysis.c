@@ -79,6 +79,20 @@ static void check_bad_arguments(void) {
     CHECK(ponor_wall_distances(grid, NULL, NULL) == PONOR_BAD_ARGUMENT);
 }
 
+static ponor_status measure_layout(void *layout, const ponor_run *run) {
+    ponor_metrics metrics;
+    return ponor_measure_layout(layout, PONOR_ALL_METRICS, &metrics, run);
+}
+
+static void check_layout(void) {
+    ponor_dungeon_def dungeon = ponor_default_dungeon_def();
+    ponor_layout *layout = NULL;
+    CHECK_OK(ponor_dungeon_layout(&dungeon, PONOR_KEEP_LINKS, &layout, NULL));
+    check_allocation_failures(measure_layout, layout);
+    check_cancellation(measure_layout, layout);
+    ponor_layout_free(layout);
+}
+
 int main(void) {
     scatter_walls(tiles, CELLS, 20);
     ponor_grid grid = {tiles, WIDTH, HEIGHT};
@@ -91,6 +105,7 @@ int main(void) {
         check_size(sides[i / 6], sides[i % 6], 0);
         check_size(sides[i / 6], sides[i % 6], 30);
     }
+    check_layout();
     check_bad_arguments();
     return 0;
 }

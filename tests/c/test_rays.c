@@ -107,6 +107,10 @@ static ponor_status draw(void *world, const ponor_run *run) {
     ponor_frame frames = {results.pixels, results.depths, NULL};
     ponor_status status = ponor_renderer_create(view, textures, &renderer, run);
     if (status == PONOR_OK) {
+        ponor_pose pose = ponor_default_walker().pose;
+        status = ponor_renderer_draw(renderer, *(ponor_world *)world, pose, frames, run);
+    }
+    if (status == PONOR_OK) {
         status = ponor_render(*(ponor_world *)world, poses, POSES, view, textures, frames, run);
     }
     ponor_renderer_destroy(renderer);
@@ -117,6 +121,7 @@ static ponor_status draw(void *world, const ponor_run *run) {
 static ponor_status walk(void *world, const ponor_run *run) {
     ponor_walker walker = ponor_default_walker();
     ponor_status status = ponor_walker_spawn(&walker, *(ponor_world *)world, run);
+    status = status ? status : ponor_walker_look_around(&walker, *(ponor_world *)world, run);
     return status ? status : ponor_walker_move(&walker, *(ponor_world *)world, 1 << 22, 0, run);
 }
 

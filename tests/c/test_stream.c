@@ -1,8 +1,9 @@
-// Flies a stream through 10,000 chunks. Run it under ThreadSanitizer too.
+// Flies a stream through 10,000 chunks, or as many as PONOR_TEST_CHUNKS says.
 #include "base/compiler.h"
 #include "base/hash.h"
 #include "check.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /// The caller's side of a stream.
@@ -77,7 +78,9 @@ static void test_flight(void) {
     CHECK_OK(open_viewer(5, &run));
     uint64_t random = 1;
     double x = 1e9;
-    for (int step = 0; view.loads < 10000; step++) {
+    const char *asked = getenv("PONOR_TEST_CHUNKS");
+    int64_t chunks = asked ? strtoll(asked, NULL, 10) : 10000;
+    for (int step = 0; view.loads < chunks; step++) {
         x += (double)pn_random_below(&random, 64) - 16;
         CHECK_OK(ponor_stream_move(view.stream, x, step % 50 == 49 ? 5e5 : -0.5));
         if (step % 20 == 0) {

@@ -119,12 +119,11 @@ def parsers(folder):
     samples[".txt"] += [b"\xef\xbb\xbf1, 0, 1\r\n0, S, G\r\n"]
     samples[".toml"] = saved(".toml", *RECIPES)
     samples[".pgm"] = [(folder / "sample.pgm").read_bytes(), b"P2 2 2 65535\n0 900 4 65535\n"]
-    headers = [
-        level_header(LEVEL, scale=1, size=LEVEL.size).encode(),
-        level_header(LEVEL.replace(source={"terrain": 1, "pixels": [2], "mode": "raw"})).encode(),
-    ]
+    levels = LEVEL, LEVEL.replace(source={"terrain": 1, "pixels": [2], "mode": "raw"})
+    headers = [level_header(level).encode() for level in levels]
+    png_header = level_header(LEVEL, scale=1, size=LEVEL.size).encode()
     found = {name: Parser(partial(load, name), given) for name, given in samples.items()}
-    found["png header"] = Parser(load_png_header, headers)
+    found["png header"] = Parser(load_png_header, [png_header])
     found["npz header"] = Parser(partial(load_npz_header, {"tiles": LEVEL.tiles}), headers)
     batch_header = format_header(BATCH.recipe).encode()
     found["batch header"] = Parser(partial(load_npz_header, BATCH._arrays()), [batch_header])
@@ -140,6 +139,7 @@ def accepts(parser, data, folder):
     """Whether the parser takes `data`. Raises what it should not have raised."""
     with warnings.catch_warnings():
         warnings.simplefilter("error")
+        warnings.filterwarnings("ignore", ".*created on Python 2")  # NumPy's advice on old files
         try:
             parser.parse(data, folder)
         except parser.refusals:

@@ -3,7 +3,12 @@
 import os
 import random
 import re
+import zipfile
 
+import numpy as np
+import pytest
+
+import ponor
 from fuzz.parsers import accepts, parsers
 
 MUTATIONS = int(os.environ.get("PONOR_TEST_MUTATIONS", "50"))
@@ -29,7 +34,7 @@ def mutate(data, chance):
 
 def test_samples_are_accepted(tmp_path):
     for name, parser in parsers(tmp_path).items():
-        assert any(accepts(parser, sample, tmp_path) for sample in parser.samples), name
+        assert all(accepts(parser, sample, tmp_path) for sample in parser.samples), name
 
 
 def test_mutations_are_accepted_or_refused(tmp_path):
@@ -45,3 +50,36 @@ def test_mutations_are_accepted_or_refused(tmp_path):
             except Exception as error:
                 findings.setdefault((name, type(error)), f"{error!s:.200}: {data!r:.500}")
     assert not findings, "\n".join(f"{key}: {text}" for key, text in findings.items())
+
+
+FINDINGS = {
+    "an endless step": ("cave sweep", b"9\n\n\nfill=0.4:0.6:inf"),
+    "deep nesting": ("cave options", b"fill=" + b"[" * 2000),
+    "a long image name": (
+        ".yaml",
+        b"{image: %s, resolution: 1, origin: [0, 0, 0], negate: 0, occupied_thresh: 1, "
+        b"free_thresh: 0}" % (b"a" * 300),
+    ),
+}
+
+
+@pytest.mark.parametrize(("name", "data"), FINDINGS.values(), ids=FINDINGS)
+def test_past_findings_are_refused(name, data, tmp_path):
+    assert not accepts(parsers(tmp_path)[name], data, tmp_path)
+
+
+def test_an_archive_with_a_foreign_compression_is_refused(tmp_path):
+    with zipfile.ZipFile(tmp_path / "map.npz", "w", zipfile.ZIP_BZIP2) as archive:
+        archive.writestr("tiles.npy", b"")
+    with pytest.raises(ValueError, match="compression"):
+        ponor.load(tmp_path / "map.npz")
+
+
+@pytest.mark.parametrize("kept", ["grass", np.zeros((1, 2)), np.zeros((1, 2), np.uint8)])
+@pytest.mark.parametrize("suffix", [".map", ".yaml"])
+def test_a_source_that_no_file_gave_is_ignored(kept, suffix, tmp_path):
+    ponor.save(
+        ponor.Level([[0, 1]], source={"terrain": kept, "pixels": kept}),
+        path := tmp_path / f"a{suffix}",
+    )
+    assert ponor.load(path).tiles.tolist() == [[0, 1]]

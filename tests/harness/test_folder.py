@@ -52,11 +52,11 @@ def test_an_empty_sweep_has_its_columns(tmp_path):
 def test_resuming_keeps_finished_parts(table, failure, tmp_path, monkeypatch):
     write_table = parquet.write_table
 
-    def fail_in_the_fourth(part, file):
+    def fail_in_the_fourth(part, file, **options):
         if len(list(tmp_path.glob("*.parquet"))) == 3:
             file.write(b"PAR1")
             raise failure
-        write_table(part, file)
+        write_table(part, file, **options)
 
     monkeypatch.setattr(parquet, "write_table", fail_in_the_fourth)
     with pytest.raises(type(failure)):
@@ -68,12 +68,18 @@ def test_resuming_keeps_finished_parts(table, failure, tmp_path, monkeypatch):
     assert before.items() < snapshot(tmp_path).items()
 
 
-def test_lost_and_cut_parts_are_made_again(table, tmp_path):
+def test_lost_cut_and_damaged_parts_are_made_again(table, tmp_path):
     ponor.write_sweep(**SWEEP, out=tmp_path)
     parts = sorted(tmp_path.glob("*.parquet"))
     parts[1].unlink()
     parts[4].write_bytes(parts[4].read_bytes()[:999])
     parts[9].write_bytes(b"")
+    whole = parts[2].read_bytes()
+    parts[2].write_bytes(whole[:-3000] + b"\xff" * 2992 + whole[-8:])
+    # One bit of a digest, in a page that still decodes.
+    whole = bytearray(parts[0].read_bytes())
+    whole[whole.index(table.digest[0].encode()[:12])] ^= 1
+    parts[0].write_bytes(whole)
     pd.testing.assert_frame_equal(ponor.sweep(**SWEEP, out=tmp_path), table)
 
 

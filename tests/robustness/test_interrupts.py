@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import ponor
+from ponor.base import native
 from robustness.apart import posix_only, run_apart
 from robustness.calls import GRID, TERRAIN, digest_of
 
@@ -50,6 +51,16 @@ def test_a_signal_ends_each_long_call_and_spares_the_next():
     run_apart(interrupt_each)
 
 
+def test_a_second_ctrl_c_on_the_way_out_leaves_none_pending():
+    def cancelled_call(_):
+        native._interrupt(KeyboardInterrupt, KeyboardInterrupt(), None)
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        native.call(cancelled_call, threads=1)
+    assert not OPEN_CAVE.chunk(0, 0).any()
+
+
 def signal_without_raising():
     expected, heard = digest_of("levels"), []
 
@@ -75,6 +86,7 @@ def interrupt_in_a_child_of_a_thread():
 
     def fork():
         if (child := os.fork()) == 0:
+            signal.setitimer(signal.ITIMER_PROF, 60)  # kills a child that cannot be interrupted
             press_ctrl_c_soon()
             try:
                 ENDLESS["automaton"](2)

@@ -7,6 +7,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pytest
 
 import ponor
 from ponor.base.caching import lazy
@@ -109,6 +110,11 @@ def share_a_stream():
 
 def test_a_stream_may_be_moved_polled_and_closed_from_several_threads():
     run_apart(share_a_stream)
+
+
+def test_the_viewer_refuses_any_thread_but_the_main_one():
+    with pytest.raises(RuntimeError, match="main thread"):
+        together(lambda: ponor.view(CAVE, frames=1))
 
 
 def change_inputs_during_calls():

@@ -1,6 +1,7 @@
 """The GLFW window, its GL context and the canvas that is shown in it."""
 
 import ctypes
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
@@ -91,6 +92,8 @@ def _last_error() -> str:
 @contextmanager
 def open_window(size: tuple[int, int]) -> Iterator[Window]:
     """Leaves GLFW as it found it, since the program may have windows of its own."""
+    if threading.current_thread() is not threading.main_thread():
+        raise RuntimeError("the viewer must run on the main thread, as GLFW requires")
     with ExitStack() as stack:
         stack.callback(setattr, glfw, "ERROR_REPORTING", glfw.ERROR_REPORTING)
         glfw.ERROR_REPORTING = False

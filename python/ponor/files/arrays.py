@@ -87,6 +87,10 @@ def _read_members(path: Path) -> dict[str, Any]:
         try:
             with zipfile.ZipFile(file) as archive:
                 for entry in archive.infolist():
+                    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                        raise ValueError(
+                            f"{entry.filename} has a compression that NumPy never uses"
+                        )
                     size = min(entry.file_size, path.stat().st_size * _BEST_DEFLATE_RATIO)
                     with archive.open(entry) as member:
                         arrays[entry.filename.removesuffix(".npy")] = _read_array(member, size)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -91,7 +92,7 @@ def _load(path: Path) -> Level:
     limit = reading["occupied_thresh"]
     reading["free_thresh"] = _number(fields["free_thresh"], "free_thresh", 0, limit)
     picture = path.parent / fields["image"]
-    if not picture.is_file():
+    if not os.path.isfile(picture):  # noqa: PTH113  (Path.is_file raises on a name that is too long)
         raise ValueError(f"its image {str(picture)!r} does not exist")
     return _level(
         _pixels(read_image(picture)),

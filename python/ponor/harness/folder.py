@@ -66,13 +66,12 @@ class SweepFolder:
         return self.path / f"part-{part:0{digits}}.parquet"
 
     def has(self, part: int) -> bool:
-        """Whether the part is there and whole. One cut short, say in a copy, is made again."""
+        """Whether the part is there and whole. One cut short or damaged is made again."""
         import pyarrow as pa
-        from pyarrow import parquet
 
         try:
-            rows = parquet.read_metadata(self._file(part)).num_rows
-        except (FileNotFoundError, pa.ArrowInvalid):
+            rows = len(self.read(part))
+        except (OSError, pa.ArrowException):  # pyarrow reports most damage as an OSError
             return False
         return bool(rows == len(self._plan.rows_of(part)))
 
@@ -80,14 +79,15 @@ class SweepFolder:
         from pyarrow import parquet
 
         with replacing(self._file(part)) as file:
-            parquet.write_table(table.replace_schema_metadata(self._metadata), file)
+            table = table.replace_schema_metadata(self._metadata)
+            parquet.write_table(table, file, write_page_checksum=True)
             file.flush()
             os.fsync(file.fileno())
 
     def read(self, part: int) -> pa.Table:
         from pyarrow import parquet
 
-        with parquet.ParquetFile(self._file(part)) as file:
+        with parquet.ParquetFile(self._file(part), page_checksum_verification=True) as file:
             return file.read()
 
     def remove_drafts(self) -> None:

@@ -35,7 +35,8 @@ def _digest_column(rows: Rows) -> pa.Array:
     ends = np.arange(count + 1, dtype=np.int32) * (2 * length)
     text = rows.digests.tobytes().hex().encode()
     valid = np.packbits(~rows.infeasible, bitorder="little")
-    return pa.StringArray.from_buffers(count, *map(pa.py_buffer, (ends, text, valid)))
+    buffers = map(pa.py_buffer, (ends, text, valid))
+    return pa.StringArray.from_buffers(count, *buffers, np.count_nonzero(rows.infeasible))
 
 
 def _metric_column(values: NDArray[np.float64], kind: type) -> pa.Array:

@@ -161,13 +161,14 @@ class Dungeons(World):
 
     def sweep(self, recipe: Dungeon, size: Size | None, rows: Rows, threads: int | None) -> None:
         counts = np.empty((len(rows.seeds), len(recipe.room_types)), np.int32)
-        definition = bounded(recipe, size)._definition
+        recipe = bounded(recipe, size)
         call(
             lib.ponor_sweep_dungeons,
-            definition,
+            recipe._definition,
             *rows.arguments(),
             writable(counts),
             threads=threads,
+            explain=recipe._explain,
         )
         by_name = dict(zip(metrics.room_type_metrics(recipe), counts.T, strict=True))
         for name, column in rows.room_counts.items():

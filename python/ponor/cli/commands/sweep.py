@@ -51,6 +51,7 @@ def _steps(text: str) -> list[str]:
     try:
         first, last, step = map(Decimal, text.split(":"))
         count = int((last - first) // step) + 1 if (last - first) / step >= 0 else 0
+        count = count if step.is_finite() else 0
     except (ValueError, ArithmeticError):
         count = 0
     if not 0 < count <= _MOST_STEPS:
