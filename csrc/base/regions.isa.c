@@ -100,12 +100,14 @@ ponor_status PN_THIS_ISA(pn_find_regions)(const pn_plane *plane, pn_region_kind 
     if (arena->failed) {
         return PONOR_OUT_OF_MEMORY;
     }
+    PN_TRY(pn_touch_pages(run, starts, (size_t)plane->words * sizeof *starts));
     int32_t runs = mark_runs(span, starts + ring, earlier + ring);
     PN_TRY(pn_poll_if_many(run, plane->words));
     int32_t *parents = PN_TAKE(arena, int32_t, runs);
     if (!parents) {
         return PONOR_OUT_OF_MEMORY;
     }
+    PN_TRY(pn_touch_pages(run, parents, (size_t)runs * sizeof *parents));
     for (int32_t i = 0; i < runs; i++) {
         parents[i] = i;
     }

@@ -10,7 +10,7 @@
 #include "cave/chunk_join.h"
 #include "cave/level.h"
 
-enum { NONE = -1, REMEMBERED_STEPS = 8 };
+enum { NONE = -1, REMEMBERED_STEPS = 8, BETWEEN_POLLS = 1 << 16 };
 _Static_assert(PN_HARD_ROCK_COST + 1 <= REMEMBERED_STEPS, "hard rock is left that much later");
 
 /// Tiles of one word that a wave reached at one time.
@@ -56,6 +56,9 @@ static ponor_status start_wave(digger *work, int32_t group) {
         *last = *place;
         *place = (arrival){piece.tiles, piece.word, NONE};
         index = work->next_piece[index];
+        if (PN_UNLIKELY(!(work->arrivals & (BETWEEN_POLLS - 1))) && pn_cancelled(work->run)) {
+            return PONOR_CANCELLED;
+        }
     } while (index != work->piece_of[group]);
     return PONOR_OK;
 }
@@ -112,14 +115,17 @@ static ponor_status run_wave(digger *work) {
         starts[time % REMEMBERED_STEPS] = work->arrivals;
         for (int hard = 0; hard < 2; hard++) {
             uint32_t then = time - (hard ? PN_HARD_ROCK_COST : 1);
-            int64_t first = starts[then % REMEMBERED_STEPS];
             int64_t end = starts[(then + 1) % REMEMBERED_STEPS];
-            PN_TRY(make_room(work, 5 * (end - first)));
-            if (spread(work, first, end, hard, up)) {
-                return PONOR_OK;
-            }
-            if (pn_poll_after(work->run, &work->unpolled, end - first)) {
-                return PONOR_CANCELLED;
+            for (int64_t first = starts[then % REMEMBERED_STEPS]; first < end;
+                 first += BETWEEN_POLLS) {
+                int64_t count = PN_MIN(end - first, BETWEEN_POLLS);
+                PN_TRY(make_room(work, 5 * count));
+                if (spread(work, first, first + count, hard, up)) {
+                    return PONOR_OK;
+                }
+                if (pn_poll_after(work->run, &work->unpolled, count)) {
+                    return PONOR_CANCELLED;
+                }
             }
         }
     }
@@ -172,6 +178,7 @@ static ponor_status join_nearest(digger *work, int32_t group, int32_t round) {
     for (int64_t i = 0; i < work->arrivals; i++) {
         work->unreached[work->wave[i].word] |= work->wave[i].tiles;
     }
+    PN_TRY(pn_poll_if_many(work->run, work->arrivals));
     // The largest region sends no wave, so it needs no ring.
     if (other != work->level->largest) {
         splice_rings(work->next_piece, work->piece_of[group], work->piece_of[other]);

@@ -83,6 +83,7 @@ ponor_status PN_THIS_ISA(pn_survey_level)(pn_draft_level *level, uint64_t random
     if (arena->failed) {
         return PONOR_OUT_OF_MEMORY;
     }
+    PN_TRY(pn_touch_pages(run, pieces, (size_t)(most_pieces - words) * sizeof *pieces));
     int32_t count = list_pieces(&level->plane, level->regions, pieces);
     PN_TRY(pn_poll_if_many(run, count));
     int32_t size = find_largest(level, pieces, count, tallies);
