@@ -26,7 +26,8 @@ app.add_typer(bench, name="bench")
 
 Job = tuple[str, str, Callable[[], Iterable[Row | Figure | Point]]]
 Outputs = Annotated[
-    list[Path] | None, typer.Option(help="Save as .json, .html, .md or .png; repeat it for more.")
+    list[Path] | None,
+    typer.Option("--out", "-o", help="Save as .json, .html, .md or .png; repeat it for more."),
 ]
 
 

@@ -8,20 +8,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ponor.base.level import Level
-from ponor.base.plotting import GREEN, RED, UNKNOWN, draw, draw_grid
+from ponor.base.plotting import GREEN, RED, UNKNOWN, draw, draw_grid, is_frame
 from ponor.voxel.pictures import draw_volume
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
+def _is_mask(array: NDArray[Any]) -> bool:
+    """Heights, labels, distances and noise are not, and get a colour scale."""
+    return bool(np.isin(array, (0, 1)).all() or np.isin(array, (0, 255)).all())
+
+
 @draw.register(np.ndarray)
 @draw.register(list)
 def _draw_array(values: NDArray[Any], ax: Axes, **options: Any) -> None:
     array = np.asarray(values)
-    if array.ndim == 3:
+    if is_frame(array):
+        ax.imshow(array, **options)
+        ax.set_axis_off()
+    elif array.ndim == 3:
         draw_volume(array, ax, **options)
-    elif array.ndim == 2 and array.dtype.kind == "f" and np.any(array != np.rint(array)):
+    elif array.ndim == 2 and not _is_mask(array):
         image = ax.imshow(array, extent=(0, array.shape[1], array.shape[0], 0), **options)
         ax.figure.colorbar(image, ax=ax)
     else:

@@ -50,7 +50,8 @@ def test_json_holds_the_layout_and_a_recipe_that_rebuilds_it(tmp_path):
     layout = RECIPE.layout()
     ponor.save(layout, tmp_path / "a.JSON")
     data = json.loads((tmp_path / "a.JSON").read_text())
-    assert Dungeon.from_dict(data["recipe"] | {"seed": int(data["recipe"]["seed"])}) == RECIPE
+    assert Dungeon(**data["recipe"]) == RECIPE
+    assert data["seed_text"] == str(RECIPE.seed)
     assert np.array_equal(
         [[mark == "#" for mark in row] for row in data["tiles"]], layout.level.tiles
     )

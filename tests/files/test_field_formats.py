@@ -6,6 +6,7 @@ import math
 import numpy as np
 import pytest
 import pytiled_parser
+import trimesh
 import yaml
 from PIL import Image
 
@@ -151,7 +152,7 @@ def test_measure_command(tmp_path, capsys, monkeypatch):
     assert first == {"file": "cave.toml", **ponor.measure(level)}
     assert second["path_length"] is None
 
-    assert main(["measure", "=[bold].map", "--metric", "regions", "--format", "CSV"]) == 0
+    assert main(["measure", "=[bold].map", "--metrics", "regions", "--format", "CSV"]) == 0
     rows = list(csv.reader(io.StringIO(capsys.readouterr().out)))
     assert rows == [["file", "regions"], ["./=[bold].map", "1"]]
 
@@ -161,3 +162,28 @@ def test_measure_command(tmp_path, capsys, monkeypatch):
     assert main(["measure", "missing.png"]) == 1
     (line,) = capsys.readouterr().err.splitlines()
     assert "missing.png" in line
+
+
+def test_saving_a_ros_map_spares_a_picture_that_is_not_its_own(tmp_path):
+    level = ros_map(tmp_path)
+    with pytest.raises(FileExistsError, match=r"office\.pgm"):
+        ponor.save([[0]], tmp_path / "office.yml")
+    assert ponor.load(tmp_path / "office.yaml") == level
+    ponor.save([[0]], tmp_path / "office.yaml")
+    assert ponor.load(tmp_path / "office.yaml").size == (1, 1)
+
+
+def test_an_unknown_tile_can_be_opened(tmp_path):
+    level = ros_map(tmp_path)
+    tiles = level.tiles.copy()
+    tiles[1, 3] = 0
+    edited = level.replace(tiles=tiles)
+    np.testing.assert_array_equal(edited.tiles, tiles)
+    assert np.argwhere(edited.unknown).tolist() == [[1, 4]]
+
+
+def test_saved_meshes_keep_their_scale_and_place(tmp_path):
+    ponor.save(ponor.mesh(ros_map(tmp_path), height=1), tmp_path / "office.ply")
+    assert trimesh.load(tmp_path / "office.ply").extents.tolist() == [3, 1, 3.5]
+    ponor.save(ponor.Terrain().mesh(128, -32, 16, 16), tmp_path / "tile.glb")
+    assert trimesh.load(tmp_path / "tile.glb").bounds[:, ::2].tolist() == [[128, -32], [144, -16]]

@@ -47,6 +47,7 @@ BAD_FILES = [
     ("a.toml", 'format = 2\nworld = "cave"\nnew = 1', "format 2 is newer"),
     ("a.toml", "fill = 0.5", "world must be one of"),
     ("a.toml", 'world = "cave"\nfill = "half"', "fill must be a number"),
+    ("a.toml", 'world = "cave"\nseed = "42"', "a number or a name"),
     ("a.toml", "world = cave", "line 1"),
     ("a.txt", "", "empty"),
     ("a.txt", "###\n#.", "line 2 has 2 tiles"),
@@ -103,4 +104,6 @@ def test_save_says_what_would_work(tmp_path):
         ponor.save({}, tmp_path / "a.png")
     with pytest.raises(FileNotFoundError, match="there is no folder"):
         ponor.save([[0]], tmp_path / "missing" / "a.png")
+    with pytest.raises(TypeError, match="no option 'scal'; it has scale, colour"):
+        ponor.save([[0]], tmp_path / "a.png", scal=3)
     assert not list(tmp_path.iterdir())

@@ -24,7 +24,7 @@ def level():
 
 @given(grids, st.sampled_from(SUFFIXES), st.booleans())
 def test_every_map_format_keeps_the_tiles(tmp_path, grid, suffix, upper):
-    path = tmp_path / f"a map{suffix.upper() if upper else suffix}"
+    path = tmp_path / f"map {upper}{suffix.upper() if upper else suffix}"
     ponor.save(grid, path)
     np.testing.assert_array_equal(ponor.load(path).tiles, grid)
 
@@ -157,3 +157,11 @@ def test_saving_keeps_links_and_permissions(tmp_path):
     ponor.save([[1]], tmp_path / "link.txt")
     assert (tmp_path / "real.txt").read_text() == "#\n"
     assert (tmp_path / "real.txt").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize(
+    ("text", "middle"), [("###\n   \n###\n\n", [0, 0, 0]), ("###\n#  \n###", [1, 0, 0])]
+)
+def test_spaces_are_open_tiles_up_to_the_edge(tmp_path, text, middle):
+    (tmp_path / "maze.txt").write_text(text)
+    assert ponor.load(tmp_path / "maze.txt").tiles.tolist() == [[1, 1, 1], middle, [1, 1, 1]]

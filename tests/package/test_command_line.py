@@ -73,3 +73,14 @@ def test_the_demo_draws_every_result_with_the_users_points(tmp_path, capsys):
     assert names == "automaton cave delaunay dungeon mesh mst noise rays terrain view"
     for path in out.iterdir():
         assert np.asarray(Image.open(path).convert("L")).std() > 5, path.name
+
+
+def test_a_plot_is_not_measured_as_a_map(tmp_path, capsys):
+    assert main(["dungeon", "--rooms", "9", "-o", str(tmp_path / "plot.png")]) == 0
+    assert main(["measure", str(tmp_path / "plot.png")]) == 1
+    assert "it is a plot, not a map" in capsys.readouterr().err
+
+
+def test_a_sweep_says_how_many_worlds_failed(tmp_path, capsys):
+    assert main(["sweep", "dungeon", "--seeds", "2", "--size", "20x20", "-o", str(tmp_path)]) == 0
+    assert "2 have an error" in capsys.readouterr().out

@@ -92,15 +92,16 @@ def test_the_command_marks_a_levels_ends(tmp_path):
     assert main(["cave", "--level", "--size", "64x32", "--out", str(tmp_path / "a.png")]) == 0
     pixels = np.asarray(Image.open(tmp_path / "a.png"))[::16, ::16]
     level = ponor.Cave().level(64, 32)
+    assert ponor.load(tmp_path / "a.png") == level
     assert pixels[level.start[::-1]].argmax() == 1
     assert pixels[level.goal[::-1]].argmax() == 0
 
 
 def test_the_command_writes_the_view_that_render_gives(tmp_path):
-    options = ["--view", "--size", "80x45", "--at", "9.5,-3", "--angle", "90", "--fov", "60"]
+    options = ["--view", "--size", "80x45", "--at", "9.5,-3", "--angle", "1.5", "--fov", "1"]
     assert main(["cave", *options, "--out", str(tmp_path / "a.png")]) == 0
     position = ponor.Walker(ponor.Cave(), (9.5, -3)).position
-    expected = ponor.render(ponor.Cave(), position, math.pi / 2, (80, 45), math.pi / 3)
+    expected = ponor.render(ponor.Cave(), position, 1.5, (80, 45), 1)
     assert np.array_equal(Image.open(tmp_path / "a.png"), expected)
 
 
@@ -112,7 +113,8 @@ def test_the_command_writes_the_view_that_render_gives(tmp_path):
         (["--view", "--at", "1e12,0"], "past the world's edge"),
         (["--view", "--at", "here"], "--at needs two numbers"),
         (["--angle", "10"], "need --view"),
-        (["--out", "cave.jpg"], "must name a .png"),
+        (["--view", "--out", "cave.map"], "must name a .png"),
+        (["--out", "cave.jpg"], "cannot save"),
     ],
 )
 def test_the_command_reports_mistakes_in_one_line(options, message, capsys, tmp_path, monkeypatch):

@@ -87,3 +87,5 @@ def path_distances(
 def _draw_path(path: ShortestPath, ax: Axes, **style: Any) -> None:
     style.setdefault("color", BLUE)
     ax.plot(*(path.cells.T + 0.5), **style)
+    ax.set_aspect("equal")
+    ax.yaxis.set_inverted(True)

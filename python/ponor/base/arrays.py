@@ -95,6 +95,8 @@ def _fractional(array: NDArray[Any]) -> NDArray[np.bool_]:
 
 def as_grid(value: ArrayLike, name: str, *ranks: int) -> Grid:
     """A grid (by default 2D) in which any byte but 0 is solid. Dense bytes are not copied."""
+    if type(value) is not np.ndarray and hasattr(value, "seeds"):
+        raise TypeError(f"{name} is a batch of levels; pass one, as in batch[0], or use sweep")
     array = _numeric(value, name)
     if array.ndim not in (ranks or (2,)):
         wanted = " or ".join(f"{rank}D" for rank in ranks or (2,))

@@ -1,9 +1,10 @@
 """Checks of scalar arguments. Each error names the argument, the value and what is allowed."""
 
+import inspect
 import math
 import numbers
 import operator
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -112,3 +113,14 @@ def span(first: Any, count: Any, first_name: str, count_name: str) -> tuple[int,
             f"±{WORLD_LIMIT} (2**36)"
         )
     return first, count
+
+
+def keywords(options: Mapping[str, Any], function: Callable[..., Any], action: str) -> None:
+    """Refuse options that `function` does not take after its first two parameters."""
+    parameters = list(inspect.signature(function).parameters.values())[2:] if options else []
+    names = [parameter.name for parameter in parameters]
+    if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
+        return
+    for name in options:
+        if name not in names:
+            raise TypeError(f"{action} has no option {name!r}; it has {', '.join(names) or 'none'}")

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
+from ponor.base.checks import keywords
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _readers: dict[str, Callable[..., Any]] = {}
@@ -73,8 +75,11 @@ def save(thing: Any, path: str | os.PathLike[str], **options: Any) -> None:
     if not writers:
         raise TypeError(f"no file format holds a {name}")
     if path.suffix.lower() not in writers:
-        raise ValueError(f"cannot save a {name} as {path.name!r}: use {', '.join(writers)}")
-    writers[path.suffix.lower()](thing, path, **options)
+        hint = ", or mesh it first" if path.suffix.lower() in (".obj", ".ply", ".glb") else ""
+        raise ValueError(f"cannot save a {name} as {path.name!r}: use {', '.join(writers)}{hint}")
+    write = writers[path.suffix.lower()]
+    keywords(options, write, f"saving as {path.suffix}")
+    write(thing, path, **options)
 
 
 def load(path: str | os.PathLike[str]) -> Any:

@@ -91,11 +91,14 @@ class Level:
         return self.tiles.shape[1], self.tiles.shape[0]
 
     def replace(self, **changes: Any) -> "Level":
-        """A copy with some fields changed.
+        """A copy with some fields changed. An unknown tile that new `tiles` open becomes known.
 
         >>> ponor.Level([[0, 0]]).replace(resolution=0.05).resolution
         0.05
         """
+        if "tiles" in changes and "unknown" not in changes and self.unknown is not None:
+            walls = as_grid(changes["tiles"], "tiles") != 0
+            changes["unknown"] = self.unknown & walls if walls.shape == self.tiles.shape else None
         return Level(**(vars(self) | changes))
 
     def to_tiles(self, poses: ArrayLike) -> NDArray[np.float64]:

@@ -16,7 +16,12 @@ __all__ = ["GenerationError", "call", "check", "ffi", "lib", "readable", "writab
 
 
 class GenerationError(Exception):
-    """A valid recipe that cannot be met. The message names the cause."""
+    """A valid recipe that cannot be met. The message names the cause.
+
+    >>> ponor.Cave(fill=1).level(8, 8)
+    Traceback (most recent call last):
+    ponor.base.native.GenerationError: seed 0 at fill 1.0 leaves no two connected open tiles ...
+    """
 
 
 _EXCEPTIONS = {

@@ -5,7 +5,10 @@ from __future__ import annotations
 from functools import singledispatch
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from ponor.base.arrays import as_grid
+from ponor.base.checks import keywords
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -26,6 +29,13 @@ def draw(thing: object, ax: Axes, **options: Any) -> None:
     raise TypeError(f"cannot plot a {type(thing).__name__}")
 
 
+def is_frame(thing: Any) -> bool:
+    """Whether `thing` is RGB or RGBA bytes, as `render` gives, and not a narrow block of voxels."""
+    if not isinstance(thing, np.ndarray) or thing.shape[2:] not in ((3,), (4,)):
+        return False
+    return thing.dtype == np.uint8 and bool(thing.max(initial=0) > 1)
+
+
 def draw_grid(grid: Any, ax: Axes, origin: tuple[int, int] = (0, 0)) -> None:
     """Tile (x, y) covers [x, x + 1) by [y, y + 1), with y downward."""
     from matplotlib.colors import LinearSegmentedColormap
@@ -44,6 +54,7 @@ def plot(thing: Any, ax: Axes | None = None, **options: Any) -> Axes:
     >>> level = ponor.Cave().level(60, 40)
     >>> ax = ponor.plot(ponor.shortest_path(level, level.start, level.goal), ponor.plot(level))
     """
+    keywords(options, draw.dispatch(type(thing)), f"plot of a {type(thing).__name__}")
     if ax is None:
         from matplotlib import pyplot
 

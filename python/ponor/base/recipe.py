@@ -27,9 +27,13 @@ def as_seed(value: Any, name: str = "seed") -> int:
         raise TypeError(f"{name} must be an integer or a string, not {value!r}") from None
 
 
+def is_decimal(text: str) -> bool:
+    return re.fullmatch(r"\s*[+-]?[0-9]+\s*", text) is not None
+
+
 def seed_from_typed_text(text: str) -> int:
     """The seed for what a person typed: decimal text is an integer, anything else a name."""
-    return as_seed(int(text) if re.fullmatch(r"\s*[+-]?[0-9]+\s*", text) else text)
+    return as_seed(int(text) if is_decimal(text) else text)
 
 
 def setting(
@@ -68,17 +72,29 @@ class Settings:
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
 
     def replace(self, **changes: Any) -> Self:
-        """A copy with some fields changed."""
+        """A copy with some fields changed.
+
+        >>> ponor.Cave().replace(fill=0.5).fill
+        0.5
+        """
         return self.from_dict(self.__getstate__() | changes)
 
     def to_dict(self) -> dict[str, Any]:
-        """The fields as numbers, strings, lists and dicts. Fields that are None are left out."""
+        """The fields as numbers, strings, lists and dicts. Fields that are None are left out.
+
+        >>> ponor.Cave(seed=7).to_dict()
+        {'seed': 7, 'fill': 0.48, 'rule': 'B5678/S45678', 'steps': 5, 'connect': True}
+        """
         fields = self.__getstate__()
         return {name: _plain(value) for name, value in fields.items() if value is not None}
 
     @classmethod
     def from_dict(cls, fields: Mapping[str, Any]) -> Self:
-        """The reverse of `to_dict`. A misspelt field is refused by name."""
+        """The reverse of `to_dict`. A misspelt field is refused by name.
+
+        >>> ponor.Cave.from_dict({"steps": 2}).steps
+        2
+        """
         known = [field.name for field in dataclasses.fields(cls)]
         for name in fields:
             if name not in known:

@@ -11,7 +11,7 @@ from importlib.metadata import entry_points
 
 import typer
 
-from ponor import GenerationError
+from ponor import GenerationError, __version__
 from ponor.cli import commands
 
 
@@ -19,7 +19,7 @@ def _application() -> typer.Typer:
     app = typer.Typer(
         help="Generate, measure and show procedural worlds.\n\nExample: ponor demo --out demo",
         add_completion=False,
-        no_args_is_help=True,
+        context_settings={"help_option_names": ["-h", "--help"]},
         pretty_exceptions_enable=False,
     )
     parts = [
@@ -33,8 +33,12 @@ def _application() -> typer.Typer:
 
 def main(arguments: list[str] | None = None) -> int:
     """Run a command and return its exit status. A user's mistake is reported in one line."""
+    arguments = arguments or sys.argv[1:] or ["--help"]
+    if arguments == ["--version"]:
+        print(f"ponor {__version__}")
+        return 0
     try:
-        status = _application()(arguments or sys.argv[1:] or ["--help"], standalone_mode=False)
+        status = _application()(arguments, prog_name="ponor", standalone_mode=False)
     except typer.Abort:
         return 130
     except typer.TyperException as error:

@@ -23,8 +23,8 @@ def _save_json(layout: Layout, path: Path) -> None:
     document = {
         "format": "ponor-dungeon",
         "version": _JSON_VERSION,
-        # Most JSON readers would round a 64-bit number.
-        "recipe": recipe.to_dict() | {"seed": str(recipe.seed)},
+        "recipe": recipe.to_dict(),
+        "seed_text": str(recipe.seed),  # many JSON readers round a 64-bit number
         "origin": layout.origin,
         "size": level.size,
         "start": level.start,

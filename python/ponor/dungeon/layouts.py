@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from ponor.base.level import Level, Tile
 from ponor.base.native import ffi, lib
@@ -149,6 +149,9 @@ class Layout:
         for (a, b), distance in zip(self.links.tolist(), distances.tolist(), strict=True):
             graph.add_edge(a, b, distance=distance, locks=tuple(range(zones[a], zones[b])))
         return graph
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.array(self.level, dtype=dtype, copy=copy)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Layout) and self.recipe == other.recipe

@@ -48,7 +48,7 @@ def _bare(array: NDArray[Any]) -> Level | NDArray[Any]:
 @writer(".npy", *MAPS, Levels)
 def _save_npy(thing: Any, path: Path) -> None:
     with replacing(path) as file:
-        np.save(file, np.asarray(getattr(thing, "level", thing)), allow_pickle=False)
+        np.save(file, np.asarray(thing), allow_pickle=False)
 
 
 @reader(".npy")

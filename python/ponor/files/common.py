@@ -48,7 +48,7 @@ def source_bytes(level: Level, name: str, *channels: tuple[int, ...]) -> NDArray
     return kept if fits else None
 
 
-def read_text(path: Path, limit: int) -> str:
+def read_text(path: Path, limit: int = 3 * MAX_TILES) -> str:
     if (size := path.stat().st_size) > limit:
         raise ValueError(f"the file has {size:,} bytes; the limit is {limit:,}")
     return path.read_text(encoding="utf-8-sig")
@@ -56,7 +56,7 @@ def read_text(path: Path, limit: int) -> str:
 
 def read_lines(path: Path) -> list[tuple[int, str]]:
     """The lines that are not blank, with their numbers and without trailing space."""
-    lines = map(str.rstrip, read_text(path, 3 * MAX_TILES).split("\n"))
+    lines = map(str.rstrip, read_text(path).split("\n"))
     return [(number, line) for number, line in enumerate(lines, 1) if line]
 
 

@@ -9,16 +9,19 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ponor.base.checks import integer
+from ponor.base.checks import flag, integer
 from ponor.base.formats import reader, replacing, writer
 from ponor.base.level import Level
+from ponor.base.plotting import OPEN, WALL, is_frame
 from ponor.files.common import MAPS, MAX_TILES, bounded_level, check_size
 from ponor.files.header import level_header, parse_header
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
     from PIL.Image import Image
 
-_HEADER = "ponor"
+_HEADER, _PLOT = "ponor", "ponor-plot"
+_START, _GOAL = (40, 200, 140), (255, 140, 60)  # light, so that they read as open
 _UNKNOWN_GREY = 96  # dark, so that any other reader takes it as wall
 
 
@@ -57,6 +60,8 @@ def _greys(image: Image) -> NDArray[np.uint8]:
 @reader(".png")
 def _load(path: Path) -> Level:
     image = read_image(path)
+    if _PLOT in image.info:
+        raise ValueError("it is a plot, not a map; save the world as .npz or in another map format")
     greys = _greys(image)
     fields = parse_header(image.info[_HEADER]) if _HEADER in image.info else {}
     scale = integer(fields.pop("scale", 1), "scale", 1)
@@ -74,24 +79,38 @@ def _load(path: Path) -> Level:
     return Level(greys < 128)
 
 
+def _pixels(level: Level, colour: bool) -> NDArray[np.uint8]:
+    from PIL import ImageColor
+
+    kinds = level.tiles + (False if level.unknown is None else level.unknown)
+    if not colour:
+        return np.array([255, 0, _UNKNOWN_GREY], np.uint8)[kinds]
+    palette = [ImageColor.getrgb(OPEN), ImageColor.getrgb(WALL), (_UNKNOWN_GREY,) * 3]
+    pixels: NDArray[np.uint8] = np.array(palette, np.uint8)[kinds]
+    for tile, tint in (level.start, _START), (level.goal, _GOAL):
+        if tile is not None and not level.tiles[tile[::-1]]:
+            pixels[tile[::-1]] = tint
+    return pixels
+
+
+def save_figure(figure: Figure, path: Path, dpi: int) -> None:
+    """Write a plot as a PNG that `load` will not mistake for a map."""
+    with replacing(path) as file:
+        figure.savefig(file, format="png", dpi=dpi, bbox_inches="tight", metadata={_PLOT: "yes"})
+
+
 @writer(".png", *MAPS)
-def _save(thing: Any, path: Path, scale: int = 1) -> None:
+def _save(thing: Any, path: Path, scale: int = 1, colour: bool = False) -> None:
     from PIL import Image, PngImagePlugin
 
     scale = integer(scale, "scale", 1)
     notes = PngImagePlugin.PngInfo()
-    if (
-        isinstance(thing, np.ndarray)
-        and thing.shape[2:] in ((3,), (4,))
-        and thing.dtype == np.uint8
-    ):
+    if is_frame(thing):
         check_size(thing.shape[1] * scale, thing.shape[0] * scale)
         pixels = thing
     else:
         level = bounded_level(thing, scale)
-        pixels = np.where(level.tiles, np.uint8(0), np.uint8(255))
-        if level.unknown is not None:
-            pixels[level.unknown] = _UNKNOWN_GREY
+        pixels = _pixels(level, flag(colour, "colour"))
         size = [side * scale for side in level.size]
         notes.add_text(_HEADER, level_header(level, scale=scale, size=size))
     with replacing(path) as file:

@@ -6,7 +6,7 @@ from typing import Any
 
 from ponor.base.checks import choice, integer
 from ponor.base.formats import reader, writer
-from ponor.base.recipe import Recipe
+from ponor.base.recipe import Recipe, is_decimal
 from ponor.files.common import read_text, write_text
 
 FORMAT = 1
@@ -38,6 +38,8 @@ def recipe_from_toml(text: str) -> Recipe:
     check_format(fields.pop("format", 1))
     world = fields.pop("world", None)
     kind = choice(world.lower() if isinstance(world, str) else world, "world", _worlds())
+    if isinstance(seed := fields.get("seed"), str) and is_decimal(seed):
+        raise ValueError(f'seed = "{seed}" could be a number or a name; leave out the quotes')
     return kind.from_dict(fields)
 
 

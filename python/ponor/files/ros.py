@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -118,6 +119,14 @@ def _content(level: Level) -> tuple[NDArray[np.uint8], dict[str, Any]]:
     return np.array([_FREE, _OCCUPIED, _UNKNOWN], np.uint8)[level.tiles + unknown], _STANDARD
 
 
+def _names(path: Path, picture: Path) -> bool:
+    """Whether `path` is a ROS map with this picture."""
+    try:
+        return picture.samefile(path.parent / _read_fields(path)["image"])
+    except (OSError, TypeError, ValueError):
+        return False
+
+
 @writer(".yml", *MAPS)
 @writer(".yaml", *MAPS)
 def _save(
@@ -136,9 +145,19 @@ def _save(
     suffix, kind = (".pgm", "PPM") if pixels.ndim == 2 else (".rgba.png", "PNG")
     picture = path.with_suffix(suffix)
     fields = {"image": picture.name, "resolution": level.resolution, "origin": list(level.origin)}
+    Image.fromarray(pixels).save(encoded := io.BytesIO(), kind)
+    if (
+        picture.exists()
+        and picture.read_bytes() != encoded.getvalue()
+        and not _names(path, picture)
+    ):
+        raise FileExistsError(
+            f"saving {path.name} would replace {picture}, which is not its picture; move that "
+            "or choose another name"
+        )
     # Neither file takes its place until both are written.
     with replacing(path) as text, replacing(picture) as image:
-        Image.fromarray(pixels).save(image, kind)
+        image.write(encoded.getvalue())
         yaml.safe_dump(
             fields | reading, text, encoding="utf-8", default_flow_style=None, sort_keys=False
         )

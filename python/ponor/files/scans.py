@@ -5,6 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ponor.base.arrays import output
 from ponor.base.checks import real
 from ponor.base.level import Level
 from ponor.ray.casting import lidar
@@ -15,8 +16,9 @@ def ros_scan(
     poses: ArrayLike,
     beams: int = 360,
     fov: float = 2 * math.pi,
-    max_distance: float = math.inf,
+    max_distance: float | None = None,
     *,
+    out: NDArray[np.float32] | None = None,
     threads: int | None = None,
 ) -> NDArray[np.float32]:
     """Like `lidar`, but in metres and in the map's frame, with y up: shape (n, beams).
@@ -30,10 +32,12 @@ def ros_scan(
     """
     if not isinstance(level, Level):
         raise TypeError(f"level must be a Level, not {type(level).__name__}")
-    if max_distance != math.inf:
+    if max_distance not in (None, math.inf):
         max_distance = real(max_distance, "max_distance", 0) / level.resolution
     # With y down the beams turn the other way. A full circle keeps its first beam, straight behind.
     ranges = lidar(level, level.to_tiles(poses), beams, fov, max_distance, threads=threads)[:, ::-1]
     if abs(fov - 2 * math.pi) < 1e-6:
         ranges = np.roll(ranges, 1, axis=1)
-    return ranges * np.float32(level.resolution)
+    result = output(out, ranges.shape, np.float32)
+    np.multiply(ranges, np.float32(level.resolution), out=result)
+    return result

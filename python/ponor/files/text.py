@@ -14,7 +14,7 @@ from ponor.files.common import (
     format_letters,
     is_any,
     parse_letters,
-    read_lines,
+    read_text,
     write_text,
 )
 
@@ -28,19 +28,30 @@ def _find(codes: Any, letter: str) -> Tile | None:
     return (int(places[0, 1]), int(places[0, 0])) if len(places) else None
 
 
-@reader(".txt")
-def _load(path: Path) -> Level:
-    rows = read_lines(path)
+def _rows(text: str) -> list[tuple[int, str]]:
+    """The numbered rows of tiles, without separators or the margin that all share."""
+    lines = list(enumerate(text.split("\n"), 1))
+    rows = [(number, line.rstrip()) for number, line in lines if line.strip()]
     if not rows:
         raise ValueError("it is empty")
+    spaces_are_floor = not re.search("[.0]", text)
     if all(_SEPARATED.fullmatch(row.lstrip()) for _, row in rows):
-        if not any(row.strip("#SGsg ") for _, row in rows):
+        if spaces_are_floor and not re.search("[1,;]", text):
             raise ValueError(
                 "its spaces could be open tiles or separators; mark open tiles with '.'"
             )
-        rows = [(number, re.sub(r"[\s,;]", "", row)) for number, row in rows]
+        return [(number, re.sub(r"[\s,;]", "", row)) for number, row in rows]
     margin = min(len(row) - len(row.lstrip()) for _, row in rows)
-    rows = [(number, row[margin:]) for number, row in rows]
+    end = max(len(row) for _, row in rows)
+    if spaces_are_floor:
+        inner = lines[rows[0][0] - 1 : rows[-1][0]]
+        rows = [(number, line) for number, line in inner if line.strip() or len(line) >= end]
+    return [(number, row[margin:end]) for number, row in rows]
+
+
+@reader(".txt")
+def _load(path: Path) -> Level:
+    rows = _rows(read_text(path))
     codes = parse_letters(rows, len(rows[0][1]), "#1?.0 SG")
     unknown = is_any(codes, "?")
     ends = _find(codes, "S"), _find(codes, "G")

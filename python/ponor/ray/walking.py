@@ -86,7 +86,13 @@ class Walker:
         return float(self._state.radius / _ONE)
 
     def move(self, forward: float = 0, right: float = 0, turn: float = 0) -> None:
-        """Turn to the right by `turn` radians, then walk `forward` and to the `right`, in tiles."""
+        """Turn to the right by `turn` radians, then walk `forward` and to the `right`, in tiles.
+
+        >>> walker = ponor.Walker(np.zeros((4, 4)), (1, 1), angle=0)
+        >>> walker.move(forward=2, right=0.5)
+        >>> walker.position
+        (3.0, 1.5)
+        """
         ahead = round(real(forward, "forward", -_LONGEST_MOVE, _LONGEST_MOVE) * _ONE)
         aside = round(real(right, "right", -_LONGEST_MOVE, _LONGEST_MOVE) * _ONE)
         turns = real(turn, "turn") / math.tau % 1

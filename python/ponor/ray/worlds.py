@@ -34,7 +34,9 @@ def as_world(world: World) -> tuple[tuple[Any, ...], tuple[Grid, ...]]:
     elif isinstance(world, Cave):
         return ((ffi.NULL, 0, 0), world._definition, ffi.NULL), ()
     elif isinstance(world, Recipe):
-        raise TypeError(f"world must be a grid, a Level or a Cave, not a {type(world).__name__}")
+        raise TypeError(
+            f"in 2D, world must be a grid, a Level or a Cave, not a {type(world).__name__}"
+        )
     else:
         grid = as_grid(world.tiles if isinstance(world, Level) else world, "world")
     height, width = grid.shape

@@ -35,6 +35,10 @@ class Frustum:
         """For boxes between corners of shape (n, 3) or (3,): bool of shape (n,).
 
         False only where no part of the box is inside the frustum.
+
+        >>> cube = ponor.Frustum(np.eye(4))
+        >>> cube.may_see([(0, 0, 0), (2, 0, 0)], [(1, 1, 1), (3, 1, 1)]).tolist()
+        [True, False]
         """
         lows = as_reals(low, "low", 3, limit=MAX_CELLS, single=True)
         highs = as_reals(high, "high", 3, limit=MAX_CELLS, single=True)

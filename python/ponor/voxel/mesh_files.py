@@ -20,7 +20,7 @@ def _model(mesh: Mesh, weld: bool | None) -> Any:
     colours = np.full((len(vertices), 4), 255, np.uint8)
     colours[:, :3] = np.rint(255 * (1 - _DARKENING * occlusion))[:, None]
     return trimesh.Trimesh(
-        vertices,
+        vertices * mesh.resolution,
         faces,
         vertex_normals=normals,
         vertex_colors=colours,
@@ -36,7 +36,7 @@ def _origin_comment(mesh: Mesh) -> str:
 @writer(".obj", Mesh)
 def _save_obj(mesh: Mesh, path: Path, *, weld: bool | None = None) -> None:
     text = _model(mesh, weld).export(
-        file_type="obj", include_normals=True, digits=4, header=_origin_comment(mesh)
+        file_type="obj", include_normals=True, digits=6, header=_origin_comment(mesh)
     )
     with replacing(path) as file:
         file.write(text.encode())
@@ -53,6 +53,13 @@ def _save_ply(mesh: Mesh, path: Path, *, weld: bool | None = None) -> None:
 
 @writer(".glb", Mesh)
 def _save_glb(mesh: Mesh, path: Path, *, weld: bool | None = None) -> None:
-    data = _model(mesh, weld).export(file_type="glb", include_normals=True)
+    import trimesh
+
+    # The node places the mesh, so that neighbours join while vertices keep their precision.
+    placement = np.eye(4)
+    placement[:3, 3] = np.multiply(mesh.origin, mesh.resolution)
+    scene: Any = trimesh.Scene()
+    scene.add_geometry(_model(mesh, weld), transform=placement)
+    data = scene.export(file_type="glb", include_normals=True)
     with replacing(path) as file:
         file.write(data)

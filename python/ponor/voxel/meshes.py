@@ -1,6 +1,6 @@
 """Meshes of voxels: packed quads, and triangles on demand."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from ponor.base.arrays import Grid, as_grid, dense_copy
 from ponor.base.caching import lazy
 from ponor.base.checks import cell_count, choice, flag, integer, span
+from ponor.base.level import Level
 from ponor.base.native import call, ffi, lib, readable, writable
 
 Method = Literal["culled", "greedy"]
@@ -40,6 +41,9 @@ class Triangles(NamedTuple):
     normals: NDArray[np.float32]
     occlusion: NDArray[np.float32]
 
+    def _content(self) -> tuple[Any, ...]:
+        return self
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Mesh:
@@ -47,7 +51,8 @@ class Mesh:
 
     `quads` is a structured array of 8 bytes a quad, ready for upload, with the fields `cell`,
     `size_u`, `size_v`, `side` and `occlusion`. `size` is the box's (width, height, depth), and
-    `origin` the world position of its first corner.
+    `origin` the world position of its first corner. `resolution` is metres a voxel: a Level's
+    own, or 1. Only saved files are scaled by it.
 
     >>> cube = ponor.mesh([[[1]]])
     >>> cube.quads.nbytes, cube.vertices.shape, cube.faces.shape
@@ -58,15 +63,24 @@ class Mesh:
     size: tuple[int, int, int]
     origin: tuple[int, int, int]
     method: Method
+    resolution: float = 1.0
 
     @property
     def vertices(self) -> NDArray[np.float32]:
-        """Shape (n, 3): (x, y, z) in voxels from `origin`."""
+        """Shape (n, 3): (x, y, z) in voxels from `origin`.
+
+        >>> ponor.mesh([[[1, 1]]]).vertices.max(axis=0).tolist()
+        [2.0, 1.0, 1.0]
+        """
         return self._triangles.vertices
 
     @property
     def faces(self) -> NDArray[np.int32]:
-        """Shape (2 * len(quads), 3): triangles, counter-clockwise seen from the open side."""
+        """Shape (2 * len(quads), 3): triangles, counter-clockwise seen from the open side.
+
+        >>> ponor.mesh([[[1, 1]]]).faces.shape
+        (20, 3)
+        """
         return self._triangles.faces
 
     @lazy
@@ -210,7 +224,7 @@ def mesh(
         origin = (0, -1, 0)
     elif height is not None:
         raise ValueError(f"height={height!r} is for a 2D grid, but voxels has shape {grid.shape}")
-    return _build(
+    result = _build(
         lib.ponor_mesh_volume,
         (readable(grid), *grid.shape[::-1]),
         origin=origin,
@@ -218,3 +232,4 @@ def mesh(
         occlusion=occlusion,
         threads=threads,
     )
+    return replace(result, resolution=voxels.resolution) if isinstance(voxels, Level) else result

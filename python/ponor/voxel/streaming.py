@@ -105,14 +105,28 @@ class Stream:
         return int(count[0])
 
     def move(self, x: float, z: float) -> None:
-        """Put the camera at (x, z), in voxels."""
+        """Put the camera at (x, z), in voxels.
+
+        >>> with ponor.Stream(ponor.Terrain(), distance=1) as stream:
+        ...     stream.move(8, 8)
+        ...     stream.pending
+        5
+        """
         x = real(x, "x", -WORLD_LIMIT, WORLD_LIMIT)
         z = real(z, "z", -WORLD_LIMIT, WORLD_LIMIT)
         with self._open_handle() as handle:
             check(lib.ponor_stream_move(handle, x, z))
 
     def poll(self) -> Iterator[ChunkEvent]:
-        """Yield the events that are ready, drops first. Those not taken stay for the next poll."""
+        """Yield the events that are ready, drops first. Those not taken stay for the next poll.
+
+        >>> with ponor.Stream(ponor.Terrain(), distance=0) as stream:
+        ...     stream.move(40, 0)
+        ...     while stream.pending:
+        ...         for chunk, mesh in stream.poll():
+        ...             print(chunk, mesh.origin)
+        (2, 0) (32, 0, 0)
+        """
         return iter(self._next_event, None)
 
     def _next_event(self) -> ChunkEvent | None:

@@ -1,14 +1,9 @@
-import math
 from pathlib import Path
 from typing import Annotated
 
-import numpy as np
 import typer
-from numpy.typing import NDArray
 
 import ponor
-from ponor.base.formats import replacing
-from ponor.base.plotting import GREEN, OPEN, RED, WALL
 from ponor.cli.recipe_options import parse_integers, with_recipe
 from ponor.ray.views import DEFAULT_VIEW
 
@@ -20,22 +15,14 @@ _MAP_PIXELS = 1024
 _MAP, _VIEW = "Map", "First-person view"
 
 
-def _map(
-    cave: ponor.Cave, corner: tuple[int, ...], size: tuple[int, ...], level: bool
-) -> NDArray[np.uint8]:
-    from PIL import ImageColor
-
-    if level:
-        walled = cave.level(*size)
-        tiles = walled.tiles.copy()
-        for mark, tile in enumerate((walled.start, walled.goal), 2):
-            if tile:
-                tiles[tile[::-1]] = mark
+def _save_map(
+    cave: ponor.Cave, at: str | None, size: tuple[int, ...], level: bool, out: Path
+) -> None:
+    tiles = cave.level(*size) if level else cave.region(*parse_integers(at or "0,0", "--at"), *size)
+    if out.suffix.lower() == ".png":
+        ponor.save(tiles, out, scale=max(_MAP_PIXELS // max(size), 1), colour=True)
     else:
-        tiles = cave.region(*corner, *size)
-    palette = np.array([ImageColor.getrgb(name) for name in (OPEN, WALL, GREEN, RED)], np.uint8)
-    scale = max(_MAP_PIXELS // max(size), 1)
-    return palette[tiles.repeat(scale, axis=0).repeat(scale, axis=1)]
+        ponor.save(tiles, out)
 
 
 def _point(text: str) -> tuple[float, float]:
@@ -50,7 +37,12 @@ def _point(text: str) -> tuple[float, float]:
 @with_recipe(ponor.Cave)
 def cave(
     recipe: ponor.Cave,
-    out: Annotated[Path, typer.Option(help="The PNG file to write.")] = Path("cave.png"),
+    out: Annotated[
+        Path,
+        typer.Option(
+            "--out", "-o", help="A .png picture, any other map format, or the recipe as .toml."
+        ),
+    ] = Path("cave.png"),
     size: Annotated[
         str | None,
         typer.Option(
@@ -77,16 +69,14 @@ def cave(
     angle: Annotated[
         float | None,
         typer.Option(
-            help="Degrees from +x toward +y.", show_default="to open space", rich_help_panel=_VIEW
+            help="Radians from +x toward +y.", show_default="to open space", rich_help_panel=_VIEW
         ),
     ] = None,
     fov: Annotated[
         float | None,
         typer.Option(
-            min=1,
-            max=170,
-            help="Degrees from the left edge to the right.",
-            show_default=f"{math.degrees(DEFAULT_VIEW.fov):.0f}",
+            help="Radians from the left edge to the right.",
+            show_default=f"{DEFAULT_VIEW.fov:.2f}",
             rich_help_panel=_VIEW,
         ),
     ] = None,
@@ -94,14 +84,12 @@ def cave(
         bool, typer.Option("--flat", help="Colours without textures.", rich_help_panel=_VIEW)
     ] = False,
 ) -> None:
-    """Write a map of a cave, or a first-person view in it, as PNG.
+    """Write a map of a cave, or a first-person view in it.
 
     Example: ponor cave --seed 42 --fill 0.5 --view --out view.png
     """
-    from PIL import Image
-
-    if out.suffix.lower() != ".png":
-        raise ValueError(f"--out must name a .png file, not {out.name!r}")
+    if view and out.suffix.lower() != ".png":
+        raise ValueError(f"with --view, --out must name a .png file, not {out.name!r}")
     if level and (view or at):
         raise ValueError("--level draws a whole map, so it takes neither --view nor --at")
     if not view and (flat or angle is not None or fov is not None):
@@ -110,17 +98,17 @@ def cave(
     if min(width, height) < 1:
         raise ValueError(f"--size must be at least 1x1, not {size}")
     if view:
-        heading = None if angle is None else math.radians(angle)
-        walker = ponor.Walker(recipe, _point(at) if at else None, heading)
-        field = DEFAULT_VIEW.fov if fov is None else math.radians(fov)
-        pixels = ponor.render(
-            recipe, walker.position, walker.angle, (width, height), field, not flat
-        )
+        walker = ponor.Walker(recipe, _point(at) if at else None, angle)
+        field = DEFAULT_VIEW.fov if fov is None else fov
         x, y = walker.position
-        shown = f"the view from {x},{y} at {math.degrees(walker.angle):g} degrees"
+        ponor.save(
+            ponor.render(recipe, (x, y), walker.angle, (width, height), field, not flat), out
+        )
+        shown = f"the view from {x},{y} at an angle of {walker.angle:g}"
+    elif out.suffix.lower() == ".toml":
+        ponor.save(recipe, out)
+        shown = "the recipe"
     else:
-        pixels = _map(recipe, parse_integers(at or "0,0", "--at"), (width, height), level)
+        _save_map(recipe, at, (width, height), level, out)
         shown = f"{width}x{height} tiles"
-    with replacing(out) as file:
-        Image.fromarray(pixels).save(file, "PNG")
     print(f"wrote {out}: {shown}")

@@ -7,9 +7,9 @@ import numpy as np
 import typer
 
 import ponor
-from ponor.base.formats import replacing
 from ponor.base.recipe import seed_from_typed_text
 from ponor.cli.tables import print_table
+from ponor.files.images import save_figure
 
 app = typer.Typer()
 
@@ -47,8 +47,7 @@ class _Demo:
         for thing in things:
             ponor.plot(thing, ax)
         figure.suptitle(f"{self.rows[-1][0]}: {self.rows[-1][1]}")
-        with replacing(self.picture(name)) as file:
-            figure.savefig(file, format="png", dpi=120, bbox_inches="tight")
+        save_figure(figure, self.picture(name), 120)
 
 
 def _grids(demo: _Demo) -> None:
@@ -98,7 +97,9 @@ def _worlds(demo: _Demo) -> None:
 
 @app.command()
 def demo(
-    out: Annotated[Path, typer.Option(help="The folder for the pictures.")] = Path("demo"),
+    out: Annotated[Path, typer.Option("--out", "-o", help="The folder for the pictures.")] = Path(
+        "demo"
+    ),
     points: Annotated[
         Path | None, typer.Option(help="A file of 'x y' lines, in place of random points.")
     ] = None,

@@ -4,8 +4,8 @@ from typing import Annotated
 import typer
 
 import ponor
-from ponor.base.formats import replacing
 from ponor.cli.recipe_options import with_recipe
+from ponor.files.images import save_figure
 
 app = typer.Typer()
 
@@ -24,8 +24,7 @@ def _save_png(layout: ponor.Layout, path: Path, stages: bool, switches: dict[str
         ponor.plot_stages(layout, figure, **switches)
     else:
         ponor.plot(layout, figure.add_subplot(), **switches)
-    with replacing(path) as file:
-        figure.savefig(file, format="png", dpi=120, bbox_inches="tight")
+    save_figure(figure, path, 120)
 
 
 @app.command()

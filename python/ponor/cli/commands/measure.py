@@ -57,9 +57,7 @@ def _as_text(value: Any) -> Any:
 @app.command()
 def measure(
     files: Annotated[list[Path], typer.Argument(help="Maps, batches, voxels or recipes.")],
-    metric: Annotated[
-        list[str] | None, typer.Option(help="A metric to include; repeat it. By default, all.")
-    ] = None,
+    metrics: Annotated[str | None, typer.Option(help="Only these, joined by commas.")] = None,
     output: Annotated[
         Output, typer.Option("--format", case_sensitive=False, help="How to print.")
     ] = Output.table,
@@ -70,7 +68,8 @@ def measure(
     Example: ponor measure cave.png office.yaml --format csv
     """
     sides = parse_integers(size, "--size")
-    found = [row for path in files for row in _rows(path, metric, sides)]
+    wanted = None if metrics is None else metrics.replace(",", " ").split()
+    found = [row for path in files for row in _rows(path, wanted, sides)]
     columns = list(dict.fromkeys(name for row in found for name in row))
     rows = [{name: _defined(row.get(name)) for name in columns} for row in found]
     if output is Output.json:

@@ -98,6 +98,12 @@ def _print_csv(plan: Plan, runner: Runner) -> None:
     runner.run(plan, print_part)
 
 
+def _count_failures(folder: Path) -> int:
+    from pyarrow import dataset
+
+    return int(dataset.dataset(folder).count_rows(filter=dataset.field("error").is_valid()))
+
+
 @app.command()
 def sweep(
     world: Annotated[str, typer.Argument(help="cave, terrain, dungeon, or a recipe's .toml file.")],
@@ -114,7 +120,8 @@ def sweep(
     size: Annotated[str | None, typer.Option(help="Such as 64x64; a dungeon's bounds.")] = None,
     metrics: Annotated[str | None, typer.Option(help="Only these, joined by commas.")] = None,
     out: Annotated[
-        Path | None, typer.Option(help="A folder for Parquet parts. Without it, CSV is printed.")
+        Path | None,
+        typer.Option("--out", "-o", help="A folder for Parquet parts. Without it, CSV is printed."),
     ] = None,
     scheduler: Annotated[str | None, typer.Option(help="A Dask scheduler's address.")] = None,
     threads: Annotated[int | None, typer.Option(help="At most this many threads.")] = None,
@@ -126,6 +133,8 @@ def sweep(
     recipe = _recipe(world)
     settings = _assignments(recipe, fixed, "--set").items()
     recipe = recipe.replace(**{n: parse_field(type(recipe), n, text) for n, text in settings})
+    if out and out.suffix.lower() == ".csv":
+        raise ValueError(f"--out names a folder of Parquet parts; for CSV, use > {out.name}")
     if scheduler and not out:
         raise ValueError("--scheduler needs --out")
     plan = make_plan(
@@ -140,4 +149,5 @@ def sweep(
         return
     with _client(scheduler) as client:
         Runner(client, threads, None).write(plan, out)
-    print(f"{out} holds all {plan.rows:,} rows")
+    failed = _count_failures(out)
+    print(f"{out} holds all {plan.rows:,} rows" + (f"; {failed:,} have an error" if failed else ""))

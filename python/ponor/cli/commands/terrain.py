@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 import ponor
-from ponor.base.formats import replacing
 from ponor.cli.recipe_options import parse_integers, with_recipe
+from ponor.files.images import save_figure
 from ponor.voxel.meshes import Method
 
 app = typer.Typer()
@@ -21,8 +21,7 @@ def _save_picture(recipe: ponor.Terrain, area: tuple[int, ...], path: Path) -> N
 
     figure = Figure(layout="constrained")
     ponor.plot(recipe, figure.add_subplot(), origin=area[:2], size=area[2:])
-    with replacing(path) as file:
-        figure.savefig(file, format="png", dpi=200, bbox_inches="tight")
+    save_figure(figure, path, 200)
 
 
 def _mesh(recipe: ponor.Terrain, area: tuple[int, ...], method: Method, tile: bool) -> ponor.Mesh:
