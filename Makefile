@@ -4,8 +4,9 @@ BIN := $(abspath $(VENV))/bin
 export PATH := $(BIN):$(PATH)
 
 C_FILES = $(shell git ls-files '*.c' '*.h' '*.cpp')
+TIDY = $(BIN)/clang-tidy --quiet
 
-.PHONY: demo test test-platforms notebooks lint format develop c-build
+.PHONY: demo test test-platforms sanitize notebooks lint format develop c-build
 
 demo: $(BIN)/python
 	$(BIN)/python -m pip install --quiet .
@@ -28,6 +29,9 @@ test: c-build
 test-platforms: develop
 	tests/platforms.sh $(PLATFORMS)
 
+sanitize: develop
+	tests/c/sanitize
+
 notebooks: $(BIN)/python
 	$(BIN)/python -m pip install --quiet '.[notebooks]'
 	$(BIN)/jupyter lab notebooks
@@ -37,8 +41,9 @@ lint: c-build
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
-	git ls-files '*.c' | xargs -P 2 -n 4 $(BIN)/clang-tidy --quiet -p build/c \
+	git ls-files '*.c' | xargs -P 2 -n 1 $(TIDY) -p build/c \
 		--extra-arg=-idirafter$(shell $(CC) -print-file-name=include)
+	$(TIDY) $(filter %.cpp,$(C_FILES)) -- -std=c++17
 
 format: develop
 	$(BIN)/ruff check --fix-only

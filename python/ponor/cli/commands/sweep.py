@@ -86,7 +86,7 @@ def _client(address: str | None) -> AbstractContextManager[Any]:
     try:
         from distributed import Client
     except ImportError:
-        raise ImportError("--scheduler needs Dask: pip install 'ponor[cluster]'") from None
+        raise ImportError("--scheduler needs Dask: pip install '.[cluster]'") from None
     return Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
 
 
