@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ponor.base.arrays import Grid, as_grid, as_reals
+from ponor.base.arrays import Grid, as_grid, as_reals, dense_copy
 from ponor.base.checks import MAX_CELLS, integer, items, positive, real
 from ponor.base.plotting import GREEN, OPEN, RED, UNKNOWN, WALL
 from ponor.base.recipe import Recipe
@@ -66,7 +66,7 @@ class Level:
         unknown: ArrayLike | None = None,
         source: Mapping[str, Any] | None = None,
     ) -> None:
-        walls = as_grid(tiles, "tiles") != 0
+        walls = dense_copy(as_grid(tiles, "tiles"), np.bool_)
         if unknown is not None:
             unknown = _frozen(as_grid(unknown, "unknown") != 0)
             if unknown.shape != walls.shape:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from ponor.base.caching import lazy
 from ponor.base.level import Level, Tile
 from ponor.base.native import ffi, lib
 from ponor.dungeon.records import CORRIDOR, DOOR, INDEX, PAIR, ROOM, Records, copied, generated
@@ -75,7 +75,7 @@ class Layout:
     start_room: int
     goal_room: int
 
-    @cached_property
+    @lazy
     def stages(self) -> tuple[Stage, ...]:
         """The eight stages that led here. They are worked out on first use.
 
@@ -84,7 +84,7 @@ class Layout:
         """
         return replay(self)
 
-    @cached_property
+    @lazy
     def _graph(self) -> tuple[NDArray[np.int32], int]:
         with generated(self.recipe, lib.PONOR_KEEP_LINKS, None) as native:
             return copied(native.links, native.link_count, PAIR), native.cycle_count

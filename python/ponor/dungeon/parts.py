@@ -3,13 +3,13 @@
 import numbers
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ponor.base.arrays import as_grid
+from ponor.base.caching import lazy
 from ponor.base.checks import integer, items, real
 from ponor.base.level import Level
 from ponor.base.native import ffi, lib, readable
@@ -110,11 +110,11 @@ class RoomType(Settings):
                 f"and height={self.height} allow 1"
             )
 
-    @cached_property
+    @lazy
     def _floor(self) -> NDArray[np.bool_] | None:
         return _read_rows(self.tiles, "tiles") if isinstance(self.tiles, tuple) else None
 
-    @cached_property
+    @lazy
     def _fields(self) -> tuple[Any, ...]:
         """A `ponor_room_type`. The tuple keeps its mask alive."""
         height, width = (self.height, self.width) if self._floor is None else self._floor.shape

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
+from ponor.base.caching import lazy
 from ponor.base.checks import MAX_SIDE, WORLD_LIMIT, integer, items, real
 from ponor.base.native import check, ffi, lib
 from ponor.base.recipe import Recipe, setting
@@ -142,7 +142,7 @@ class Dungeon(Recipe):
         """
         return make_layout(self, threads)
 
-    @cached_property
+    @lazy
     def _definition(self) -> Any:
         """A `ponor_dungeon_def *`. Its finaliser keeps alive what it points to."""
         room_types = [kind._fields for kind in self.room_types]
