@@ -63,7 +63,8 @@ static ponor_shortfall count_rooms(pn_plan *plan) {
         return (ponor_shortfall){PONOR_SHORTFALL_LOCKS, plan->zone_count, plan->room_count};
     }
     int64_t area = choose_smallest(def, plan->room_count, plan->required);
-    int64_t inside = (int64_t)PN_MAX(def->bounds_width - 1, 0) * PN_MAX(def->bounds_height - 1, 0);
+    int64_t inside =
+        (int64_t)(PN_MAX(def->bounds_width, 1) - 1) * (PN_MAX(def->bounds_height, 1) - 1);
     if (def->bounded && area > inside) {
         return (ponor_shortfall){PONOR_SHORTFALL_AREA, area, inside};
     }

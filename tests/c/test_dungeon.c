@@ -54,6 +54,9 @@ static void test_bad_arguments(void) {
     def.rooms = INT32_MAX;
     CHECK(ponor_dungeon_check(&def, NULL) == PONOR_TOO_LARGE);
     def = good;
+    def.bounds_width = def.bounds_height = INT32_MIN; // unused without `bounded`
+    CHECK_OK(ponor_dungeon_check(&def, NULL));
+    def = good;
     def.center_x = INT64_MAX;
     CHECK(ponor_dungeon_check(&def, NULL) == PONOR_OUT_OF_RANGE);
 
