@@ -1,6 +1,6 @@
 """Fast, deterministic procedural worlds: caves, voxel terrain and dungeons."""
 
-from ponor import pictures  # noqa: F401  (registers with `plot`)
+from ponor import plots  # noqa: F401  (registers with `plot`)
 from ponor.analysis.fields import region_labels, wall_distances
 from ponor.analysis.metrics import measure
 from ponor.analysis.paths import ShortestPath, path_distances, shortest_path
@@ -15,7 +15,7 @@ from ponor.cave.automata import automaton
 from ponor.cave.world import Cave
 from ponor.dungeon.layouts import Layout, Lock
 from ponor.dungeon.parts import CorridorType, RoomType
-from ponor.dungeon.pictures import plot_stages
+from ponor.dungeon.plots import plot_stages
 from ponor.dungeon.recipe import Dungeon
 from ponor.dungeon.stages import Stage
 from ponor.files.movingai import Scenarios
@@ -29,8 +29,8 @@ from ponor.harness.generation import levels
 from ponor.harness.plots import plot_expressive_range, plot_trend
 from ponor.harness.sweeps import sweep, write_sweep
 from ponor.ray.casting import Rays, cast_rays, lidar
+from ponor.ray.rendering import render
 from ponor.ray.textures import Textures
-from ponor.ray.views import render
 from ponor.ray.walking import Walker
 from ponor.viewing import view
 from ponor.voxel.frustum import Frustum

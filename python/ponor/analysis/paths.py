@@ -1,9 +1,7 @@
 """Shortest paths on a grid."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,10 +11,6 @@ from ponor.base.arrays import as_grid, output
 from ponor.base.checks import choice
 from ponor.base.level import Tile, as_tile
 from ponor.base.native import call, ffi, lib, writable
-from ponor.base.plotting import BLUE, draw
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _MOVES = {4: 4, 8: 8}
 
@@ -81,11 +75,3 @@ def path_distances(
     distances = output(out, tiles.shape, np.float64, tiles)
     call(lib.ponor_path_distances, grid_view(tiles), *rules, writable(distances), threads=threads)
     return distances
-
-
-@draw.register(ShortestPath)
-def _draw_path(path: ShortestPath, ax: Axes, **style: Any) -> None:
-    style.setdefault("color", BLUE)
-    ax.plot(*(path.cells.T + 0.5), **style)
-    ax.set_aspect("equal")
-    ax.yaxis.set_inverted(True)

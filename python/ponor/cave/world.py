@@ -1,23 +1,17 @@
 """The infinite cave."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from ponor.base.arrays import Grid, output
 from ponor.base.caching import lazy
-from ponor.base.checks import MAX_SIDE, WORLD_LIMIT, cell_count, flag, integer, items, real, span
+from ponor.base.checks import MAX_SIDE, WORLD_LIMIT, cell_count, flag, integer, real, span
 from ponor.base.level import Level
 from ponor.base.native import call, ffi, lib, writable
-from ponor.base.plotting import draw
 from ponor.base.recipe import Recipe, setting
 from ponor.cave.automata import CAVE_RULE, canonical_rule, rule_masks
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 CHUNK: int = lib.PONOR_CAVE_CHUNK
 
@@ -129,10 +123,3 @@ def no_room(cave: Cave, width: int, height: int) -> str:
         f"seed {cave.seed} at fill {cave.fill} leaves no two connected open tiles for a start and "
         f"a goal in {width} x {height}; lower the fill or enlarge the level"
     )
-
-
-@draw.register(Cave)
-def _draw_cave(
-    cave: Cave, ax: Axes, origin: tuple[int, int] = (0, 0), size: tuple[int, int] = (256, 256)
-) -> None:
-    draw(cave.region(*items(origin, "origin", 2), *items(size, "size", 2)), ax, origin=origin)

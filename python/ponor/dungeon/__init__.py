@@ -1,4 +1,4 @@
 """Dungeons of rooms and corridors, with locks and keys."""
 
-# This registers itself with `save`.
-from ponor.dungeon import files  # noqa: F401
+# These register themselves with `plot` and `save`.
+from ponor.dungeon import files, plots  # noqa: F401

@@ -1,4 +1,4 @@
 """Delaunay triangulations and spanning trees."""
 
 # This registers itself with `plot`.
-from ponor.geometry import drawing  # noqa: F401
+from ponor.geometry import plots  # noqa: F401

@@ -1,4 +1,4 @@
-"""The picture of a set of rays."""
+"""How rays are drawn."""
 
 from __future__ import annotations
 

@@ -5,7 +5,7 @@ import typer
 
 import ponor
 from ponor.cli.recipe_options import parse_integers, with_recipe
-from ponor.ray.views import DEFAULT_VIEW
+from ponor.ray.rendering import DEFAULT_VIEW
 
 app = typer.Typer()
 

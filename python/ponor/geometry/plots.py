@@ -1,4 +1,4 @@
-"""Pictures of triangulations and trees."""
+"""How triangulations and trees are drawn."""
 
 from __future__ import annotations
 
@@ -35,6 +35,7 @@ def _draw_points(ax: Axes, points: Reals) -> None:
     ax.yaxis.set_inverted(True)
 
 
+@draw.register(Triangulation)
 def _draw_triangulation(thing: Triangulation, ax: Axes, color: str = BLUE) -> None:
     pen = _pen(thing.points)
     _draw_edges(ax, thing.points, thing.edges, {"color": color, "linewidth": pen * 0.7})
@@ -44,11 +45,8 @@ def _draw_triangulation(thing: Triangulation, ax: Axes, color: str = BLUE) -> No
     _draw_points(ax, thing.points)
 
 
+@draw.register(SpanningTree)
 def _draw_tree(thing: SpanningTree, ax: Axes, color: str = GREEN) -> None:
     style = {"color": color, "linewidth": 2 * _pen(thing.points), "zorder": 3}
     _draw_edges(ax, thing.points, thing.edges, style)
     _draw_points(ax, thing.points)
-
-
-draw.register(Triangulation, _draw_triangulation)
-draw.register(SpanningTree, _draw_tree)

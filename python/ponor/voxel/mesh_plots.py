@@ -1,4 +1,4 @@
-"""A shaded picture of a mesh."""
+"""How meshes are drawn: a shaded parallel view."""
 
 from __future__ import annotations
 
