@@ -6,11 +6,10 @@ from typing import Annotated, Any
 import typer
 
 import ponor
+from ponor.base.recipe import recipe_kinds
 from ponor.cli.recipe_options import parse_field, parse_integers
 
 app = typer.Typer()
-
-_RECIPES = {"cave": ponor.Cave, "terrain": ponor.Terrain, "dungeon": ponor.Dungeon}
 
 
 def _option(group: str, text: str, *flags: str, metavar: str | None = None) -> Any:
@@ -36,12 +35,12 @@ def _numbers(text: str | None) -> list[float] | None:
 
 
 def _thing(what: str, fields: dict[str, str]) -> Any:
-    if what.lower() in _RECIPES:
-        thing = _RECIPES[what.lower()]()
+    if kind := recipe_kinds().get(what.lower()):
+        thing: Any = kind()
     elif Path(what).suffix:
         thing = ponor.load(what)
     else:
-        raise ValueError(f"cannot view {what!r}: give {', '.join(_RECIPES)} or a file")
+        raise ValueError(f"cannot view {what!r}: give cave, terrain, dungeon or a file")
     if not fields:
         return thing
     if not isinstance(thing, ponor.Recipe):

@@ -3,9 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ponor.analysis.views import grid_view, volume_view
 from ponor.base.arrays import as_grid, output
-from ponor.base.native import call, ffi, lib, writable
+from ponor.base.native import call, ffi, grid_view, lib, volume_view, writable
 
 
 def region_labels(

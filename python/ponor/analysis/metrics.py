@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ponor.analysis.views import grid_view, volume_view
 from ponor.base.arrays import as_grid
 from ponor.base.level import Level
-from ponor.base.native import call, ffi, lib
+from ponor.base.native import call, ffi, grid_view, lib, volume_view
 from ponor.base.recipe import Recipe
 from ponor.dungeon.layouts import Layout
 from ponor.dungeon.recipe import Dungeon

@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ponor.analysis.views import grid_view
 from ponor.base.arrays import as_grid, output
 from ponor.base.checks import choice
 from ponor.base.level import Tile, as_tile
-from ponor.base.native import call, ffi, lib, writable
+from ponor.base.native import call, ffi, grid_view, lib, writable
 
 _MOVES = {4: 4, 8: 8}
 

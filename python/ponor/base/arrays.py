@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from ponor.base.checks import cell_count
 
 Grid = NDArray[np.uint8]
+Indices = NDArray[np.int32]
+Reals = NDArray[np.float64]
 
 _PIECE = 2**20
 

@@ -57,6 +57,12 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
         draft.unlink(missing_ok=True)
 
 
+def remove_drafts(folder: Path) -> None:
+    """Delete what `replacing` had half written there when its process was killed."""
+    for draft in folder.glob(f".{'[0-9a-f]' * 16}.part"):
+        draft.unlink(missing_ok=True)
+
+
 def save(thing: Any, path: str | os.PathLike[str], **options: Any) -> None:
     """Write `thing` in the format that the suffix of `path` names, in any letter case.
 

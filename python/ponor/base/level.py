@@ -158,7 +158,7 @@ class Level:
 
         if not self.tiles.size:
             return None
-        image = Image.fromarray(self.tiles if self.unknown is None else self.tiles + self.unknown)
+        image = Image.fromarray(tile_kinds(self))
         image.putpalette([n for colour in (OPEN, WALL, UNKNOWN) for n in ImageColor.getrgb(colour)])
         scale = _PREVIEW_SIDE // max(self.size) or _PREVIEW_SIDE / max(self.size)
         width, height = (max(1, round(side * scale)) for side in self.size)
@@ -172,3 +172,8 @@ class Level:
 
     def _content(self) -> tuple[Any, ...]:
         return (self.tiles,)
+
+
+def tile_kinds(level: Level) -> Grid:
+    """0 for open, 1 for wall and 2 for unknown: an index into a palette."""
+    return level.tiles if level.unknown is None else level.tiles + level.unknown

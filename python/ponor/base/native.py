@@ -12,7 +12,17 @@ from numpy.typing import NDArray
 from ponor._core import ffi, lib
 from ponor.base.checks import integer
 
-__all__ = ["GenerationError", "call", "check", "ffi", "lib", "readable", "writable"]
+__all__ = [
+    "GenerationError",
+    "call",
+    "check",
+    "ffi",
+    "grid_view",
+    "lib",
+    "readable",
+    "volume_view",
+    "writable",
+]
 
 
 class GenerationError(Exception):
@@ -58,6 +68,18 @@ def readable(array: NDArray[Any] | None, struct: str | None = None) -> Any:
 def writable(array: NDArray[Any] | None, struct: str | None = None) -> Any:
     """Like `readable`, for an array that C writes."""
     return ffi.NULL if array is None else _pointer(array, struct, True)
+
+
+def grid_view(grid: NDArray[np.uint8]) -> tuple[Any, ...]:
+    """The members of a `ponor_grid`, which keep the checked array alive."""
+    height, width = grid.shape
+    return _pointer(grid, None, False), width, height
+
+
+def volume_view(cells: NDArray[np.uint8]) -> tuple[Any, ...]:
+    """The same for a `ponor_volume`, of depth 1 for a grid."""
+    depth, height, width = cells.shape if cells.ndim == 3 else (1, *cells.shape)
+    return _pointer(cells, None, False), width, height, depth
 
 
 # Only the main thread runs signal handlers, so one flag and one pending exception serve.

@@ -46,6 +46,15 @@ def draw_grid(grid: Any, ax: Axes, origin: tuple[int, int] = (0, 0)) -> None:
     ax.imshow(walls, cmap=shades, vmin=0, vmax=1, extent=(x, x + width, y + height, y))
 
 
+def axes_or_new(ax: Axes | None) -> Axes:
+    """`ax`, or the axes of a new figure."""
+    if ax is not None:
+        return ax
+    from matplotlib import pyplot
+
+    return pyplot.figure(layout="constrained").add_subplot()
+
+
 def plot(thing: Any, ax: Axes | None = None, **options: Any) -> Axes:
     """Draw a recipe, a result or an array on `ax`, or in a new figure, and return the axes.
 
@@ -55,9 +64,6 @@ def plot(thing: Any, ax: Axes | None = None, **options: Any) -> Axes:
     >>> ax = ponor.plot(ponor.shortest_path(level, level.start, level.goal), ponor.plot(level))
     """
     keywords(options, draw.dispatch(type(thing)), f"plot of a {type(thing).__name__}")
-    if ax is None:
-        from matplotlib import pyplot
-
-        ax = pyplot.figure(layout="constrained").add_subplot()
+    ax = axes_or_new(ax)
     draw(thing, ax, **options)
     return ax

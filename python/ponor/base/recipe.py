@@ -120,3 +120,8 @@ class Recipe(Settings):
     def _content(self) -> tuple[Any, ...]:
         text = json.dumps([type(self).__name__, self.to_dict()], sort_keys=True)
         return (np.frombuffer(text.encode(), np.uint8),)
+
+
+def recipe_kinds() -> dict[str, type[Recipe]]:
+    """Each kind of recipe, by the name that files and commands give it: "cave" and so on."""
+    return {kind.__name__.lower(): kind for kind in Recipe.__subclasses__()}

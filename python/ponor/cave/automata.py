@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ponor.base.arrays import Grid, as_grid, output
 from ponor.base.checks import choice, integer
-from ponor.base.native import call, ffi, lib, readable, writable
+from ponor.base.native import call, ffi, grid_view, lib, writable
 
 CAVE_RULE = "B5678/S45678"
 
@@ -71,7 +71,7 @@ def automaton(
     result = output(out, tiles.shape, np.uint8, tiles)
     call(
         lib.ponor_automaton,
-        (readable(tiles), tiles.shape[1], tiles.shape[0]),
+        grid_view(tiles),
         rule_masks(rule),
         integer(steps, "steps", 0, 2**31 - 1),
         choice(boundary, "boundary", _BOUNDARIES),

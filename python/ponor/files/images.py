@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ponor.base.checks import flag, integer
 from ponor.base.formats import reader, replacing, writer
-from ponor.base.level import Level
+from ponor.base.level import Level, tile_kinds
 from ponor.base.plotting import OPEN, WALL, is_frame
 from ponor.files.common import MAPS, MAX_TILES, bounded_level, check_size
 from ponor.files.header import level_header, parse_header
@@ -82,7 +82,7 @@ def _load(path: Path) -> Level:
 def _pixels(level: Level, colour: bool) -> NDArray[np.uint8]:
     from PIL import ImageColor
 
-    kinds = level.tiles + (False if level.unknown is None else level.unknown)
+    kinds = tile_kinds(level)
     if not colour:
         return np.array([255, 0, _UNKNOWN_GREY], np.uint8)[kinds]
     palette = [ImageColor.getrgb(OPEN), ImageColor.getrgb(WALL), (_UNKNOWN_GREY,) * 3]

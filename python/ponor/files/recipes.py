@@ -6,7 +6,7 @@ from typing import Any
 
 from ponor.base.checks import choice, integer
 from ponor.base.formats import reader, writer
-from ponor.base.recipe import Recipe, is_decimal
+from ponor.base.recipe import Recipe, is_decimal, recipe_kinds
 from ponor.files.common import read_text, write_text
 
 FORMAT = 1
@@ -17,14 +17,10 @@ def check_format(version: Any) -> None:
         raise ValueError(f"format {version} is newer than this Ponor reads ({FORMAT}); upgrade it")
 
 
-def _worlds() -> dict[str, type[Recipe]]:
-    return {kind.__name__.lower(): kind for kind in Recipe.__subclasses__()}
-
-
 def recipe_to_toml(recipe: Recipe) -> str:
     import tomli_w
 
-    names = [name for name, kind in _worlds().items() if isinstance(recipe, kind)]
+    names = [name for name, kind in recipe_kinds().items() if isinstance(recipe, kind)]
     if not names:
         raise TypeError("a bare Recipe describes no world")
     fields = recipe.to_dict()
@@ -37,7 +33,7 @@ def recipe_from_toml(text: str) -> Recipe:
     fields = tomllib.loads(text)
     check_format(fields.pop("format", 1))
     world = fields.pop("world", None)
-    kind = choice(world.lower() if isinstance(world, str) else world, "world", _worlds())
+    kind = choice(world.lower() if isinstance(world, str) else world, "world", recipe_kinds())
     if isinstance(seed := fields.get("seed"), str) and is_decimal(seed):
         raise ValueError(f'seed = "{seed}" could be a number or a name; leave out the quotes')
     return kind.from_dict(fields)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ponor.base.checks import choice, items, real
 from ponor.base.formats import reader, replacing, writer
-from ponor.base.level import Level
+from ponor.base.level import Level, tile_kinds
 from ponor.files.common import MAPS, bounded_level, read_text, source_bytes
 from ponor.files.images import read_image
 
@@ -110,13 +110,13 @@ def _load_picture_alone(path: Path) -> Level:
 
 def _content(level: Level) -> tuple[NDArray[np.uint8], dict[str, Any]]:
     """The picture and its reading: the file's own, if they still give this Level."""
-    unknown = np.zeros(level.tiles.shape, bool) if level.unknown is None else level.unknown
+    kinds = tile_kinds(level)
     pixels = source_bytes(level, "pixels", (4,))
     if pixels is not None and level.source.keys() >= _STANDARD.keys():
         reading = {name: level.source[name] for name in _STANDARD}
-        if np.array_equal(_classify(pixels, reading), (level.tiles, unknown)):
+        if np.array_equal(_classify(pixels, reading), (level.tiles, kinds == 2)):
             return pixels, reading
-    return np.array([_FREE, _OCCUPIED, _UNKNOWN], np.uint8)[level.tiles + unknown], _STANDARD
+    return np.array([_FREE, _OCCUPIED, _UNKNOWN], np.uint8)[kinds], _STANDARD
 
 
 def _names(path: Path, picture: Path) -> bool:

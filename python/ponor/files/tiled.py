@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ponor.base.formats import replacing, writer
+from ponor.base.level import tile_kinds
 from ponor.base.plotting import OPEN, UNKNOWN, WALL
 from ponor.dungeon.layouts import Layout
 from ponor.files.common import MAPS, as_level, bounded_level
@@ -86,7 +87,7 @@ def _document(thing: Any, image: str) -> Object:
     level = bounded_level(thing)
     size = {"width": level.size[0], "height": level.size[1]}
     layer = {"x": 0, "y": 0, "opacity": 1, "visible": True}
-    ids = level.tiles + 1 + (False if level.unknown is None else level.unknown)
+    ids = tile_kinds(level) + 1
     objects = [{"id": index, **item} for index, item in enumerate(_objects(thing), 1)]
     return {
         "type": "map",

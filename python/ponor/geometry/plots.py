@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ponor.base.arrays import Indices, Reals
 from ponor.base.plotting import BLUE, GREEN, ORANGE, WALL, draw
 from ponor.geometry.trees import SpanningTree
-from ponor.geometry.triangulation import Indices, Reals, Triangulation
+from ponor.geometry.triangulation import Triangulation
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ponor.geometry.triangulation import Reals
+from ponor.base.arrays import Reals
 
 _NUMBER = r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _POINT = re.compile(rf'("?)({_NUMBER})\1(?:\s*[,;]\s*|\s+)("?)({_NUMBER})\3')

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ponor.base.arrays import as_integers, as_reals, describe_first, not_finite
+from ponor.base.arrays import Indices, Reals, as_integers, as_reals, describe_first, not_finite
 from ponor.base.checks import integer
 from ponor.base.native import call, ffi, lib, readable, writable
-from ponor.geometry.triangulation import Indices, Reals, first_rows, own_points
+from ponor.geometry.triangulation import first_rows, own_points
 
 MAX_EDGES: int = lib.PONOR_MAX_EDGES
 MAX_NODES = 2**31 - 1

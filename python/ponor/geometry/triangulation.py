@@ -4,14 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from ponor.base.arrays import as_reals, dense_copy, not_finite
+from ponor.base.arrays import Indices, Reals, as_reals, dense_copy, not_finite
 from ponor.base.caching import lazy
 from ponor.base.native import call, ffi, lib, readable, writable
-
-Indices = NDArray[np.int32]
-Reals = NDArray[np.float64]
 
 MAX_POINTS: int = lib.PONOR_MAX_POINTS
 

@@ -13,10 +13,10 @@ import numpy as np
 from ponor.base.checks import integer
 from ponor.base.digests import digest
 from ponor.base.plotting import draw
-from ponor.base.recipe import Recipe
+from ponor.base.recipe import Recipe, recipe_kinds
 from ponor.harness.batch import Levels
 from ponor.harness.plots import column_of
-from ponor.harness.worlds import Size, recipe_kind, world_of
+from ponor.harness.worlds import Size, world_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,7 +29,7 @@ def _swept(table: pd.DataFrame, recipe: Recipe | None, size: Size | None) -> tup
     """The recipe and size behind a table, where the caller has not given them."""
     if described := table.attrs.get("ponor"):
         size = described["size"] if size is None else size
-        if recipe is None and (kind := recipe_kind(described["world"])):
+        if recipe is None and (kind := recipe_kinds().get(described["world"].lower())):
             recipe = kind.from_dict(described["recipe"])
     if recipe is None:
         raise ValueError(

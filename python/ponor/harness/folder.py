@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 _MANIFEST = "_sweep.json"
-_DRAFTS = f".{'[0-9a-f]' * 16}.part"
 
 
 class SweepFolder:
@@ -89,8 +88,3 @@ class SweepFolder:
 
         with parquet.ParquetFile(self._file(part), page_checksum_verification=True) as file:
             return file.read()
-
-    def remove_drafts(self) -> None:
-        """Delete what a killed run left half written."""
-        for draft in self.path.glob(_DRAFTS):
-            draft.unlink(missing_ok=True)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ponor.base.checks import integer, real
+from ponor.base.plotting import axes_or_new
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,10 +33,7 @@ def _numbers(table: pd.DataFrame, name: str, argument: str) -> NDArray[np.float6
 
 
 def _labelled_axes(ax: Axes | None, x: str, y: str) -> Axes:
-    if ax is None:
-        from matplotlib import pyplot
-
-        ax = pyplot.figure(layout="constrained").add_subplot()
+    ax = axes_or_new(ax)
     ax.set_xlabel(x, parse_math=False)
     ax.set_ylabel(y, parse_math=False)
     return ax

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from ponor.analysis.metrics import Metrics
 from ponor.base.checks import flag, integer
+from ponor.base.formats import remove_drafts
 from ponor.base.recipe import Recipe
 from ponor.harness.cluster import compute_on_cluster
 from ponor.harness.folder import SweepFolder
@@ -61,7 +62,7 @@ class Runner:
     def write(self, plan: Plan, out: str | os.PathLike[str]) -> SweepFolder:
         folder = SweepFolder(out, plan)
         self.run(plan, folder.write, folder.has)
-        folder.remove_drafts()
+        remove_drafts(folder.path)
         return folder
 
     def _compute(self, plan: Plan, parts: Iterator[int]) -> Iterator[tuple[int, pa.Table]]:

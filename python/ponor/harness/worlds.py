@@ -175,16 +175,11 @@ class Dungeons(World):
             column[:] = np.where(rows.infeasible, np.nan, by_name.get(name, 0))
 
 
-WORLDS: dict[type[Recipe], World] = {Cave: Caves(), Terrain: Terrains(), Dungeon: Dungeons()}
+_WORLDS: dict[type[Recipe], World] = {Cave: Caves(), Terrain: Terrains(), Dungeon: Dungeons()}
 
 
 def world_of(recipe: Any) -> World:
-    for kind, world in WORLDS.items():
+    for kind, world in _WORLDS.items():
         if isinstance(recipe, kind):
             return world
     raise TypeError(f"recipe must be a Cave, a Terrain or a Dungeon, not {recipe!r}")
-
-
-def recipe_kind(name: str) -> type[Recipe] | None:
-    """The class with this name, in any letter case."""
-    return {kind.__name__.lower(): kind for kind in WORLDS}.get(name.lower())

@@ -8,13 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ponor.base.arrays import as_reals, not_finite, output
+from ponor.base.arrays import Reals, as_reals, not_finite, output
 from ponor.base.checks import MAX_SIDE, integer, real
 from ponor.base.native import call, lib, readable, writable
 from ponor.base.recipe import Recipe
 from ponor.ray.worlds import MAX_ROWS, World, as_world, explain_poses, past_the_edge
-
-Reals = NDArray[np.float64]
 
 _ENDLESS_DEFAULT: float = lib.ponor_default_lidar().max_distance
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from ponor.base.arrays import Grid, as_grid, describe_first, not_finite
 from ponor.base.checks import MAX_SIDE, WORLD_LIMIT
 from ponor.base.level import Level
-from ponor.base.native import ffi, lib, readable
+from ponor.base.native import ffi, grid_view, lib
 from ponor.base.recipe import Recipe
 from ponor.cave.world import Cave
 
@@ -39,8 +39,7 @@ def as_world(world: World) -> tuple[tuple[Any, ...], tuple[Grid, ...]]:
         )
     else:
         grid = as_grid(world.tiles if isinstance(world, Level) else world, "world")
-    height, width = grid.shape
-    return ((readable(grid), width, height), ffi.NULL, ffi.NULL), (grid,)
+    return (grid_view(grid), ffi.NULL, ffi.NULL), (grid,)
 
 
 def past_the_edge(name: str, points: NDArray[np.float64]) -> str | None:

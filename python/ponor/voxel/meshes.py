@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from ponor.base.arrays import Grid, as_grid, dense_copy
 from ponor.base.caching import lazy
-from ponor.base.checks import cell_count, choice, flag, integer, span
+from ponor.base.checks import cell_count, choice, flag, integer
 from ponor.base.level import Level
-from ponor.base.native import call, ffi, lib, readable, writable
+from ponor.base.native import call, ffi, lib, readable, volume_view, writable
 
 Method = Literal["culled", "greedy"]
 
@@ -159,17 +159,13 @@ def _build(
 
 def terrain_mesh(
     terrain: Any,
-    x: int,
-    z: int,
-    width: int,
-    depth: int,
+    area: tuple[int, int, int, int],
     method: Method,
     occlusion: bool,
     threads: int | None,
 ) -> Mesh:
-    """`Terrain.mesh`, for a `ponor_terrain_def`."""
-    x, width = span(x, width, "x", "width")
-    z, depth = span(z, depth, "z", "depth")
+    """`Terrain.mesh`, for a `ponor_terrain_def` and a checked area."""
+    x, z, width, depth = area
     side, columns = lib.PONOR_MAX_MESHED_SIDE, lib.PONOR_MAX_MESHED_COLUMNS
     if max(width, depth) > side or width * depth > columns:
         raise ValueError(
@@ -179,7 +175,7 @@ def terrain_mesh(
     return _build(
         lib.ponor_terrain_mesh,
         terrain,
-        (x, z, width, depth),
+        area,
         origin=(x, 0, z),
         method=method,
         occlusion=occlusion,
@@ -226,7 +222,7 @@ def mesh(
         raise ValueError(f"height={height!r} is for a 2D grid, but voxels has shape {grid.shape}")
     result = _build(
         lib.ponor_mesh_volume,
-        (readable(grid), *grid.shape[::-1]),
+        volume_view(grid),
         origin=origin,
         method=method,
         occlusion=occlusion,

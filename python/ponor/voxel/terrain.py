@@ -186,4 +186,5 @@ class Terrain(Recipe):
         >>> flat.mesh(-16, 32, 16, 16)
         Mesh(256 culled quads, size=(16, 64, 16), origin=(-16, 0, 32))
         """
-        return terrain_mesh(self._definition, x, z, width, depth, method, occlusion, threads)
+        area = _area(x, z, width, depth)
+        return terrain_mesh(self._definition, area, method, occlusion, threads)

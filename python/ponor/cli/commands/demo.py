@@ -112,8 +112,6 @@ def demo(
     """
     steps = _Demo(out, seed_from_typed_text(seed), threads)
     places = ponor.read_points(points) if points else steps.random.random((1000, 2)) * (4, 3)
-    if not len(places):
-        raise ValueError(f"{points} holds no points")
     out.mkdir(parents=True, exist_ok=True)
     _grids(steps)
     _voxels(steps)

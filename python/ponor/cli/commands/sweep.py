@@ -8,12 +8,11 @@ from typing import Annotated, Any
 import typer
 
 import ponor
-from ponor.base.recipe import Recipe, seed_from_typed_text
+from ponor.base.recipe import Recipe, recipe_kinds, seed_from_typed_text
 from ponor.cli.recipe_options import parse_field, parse_integers
 from ponor.harness.plan import Plan, make_plan
 from ponor.harness.sweeps import Runner
 from ponor.harness.tables import as_frame
-from ponor.harness.worlds import recipe_kind
 
 app = typer.Typer()
 
@@ -21,7 +20,7 @@ _MOST_STEPS = 100_000
 
 
 def _recipe(world: str) -> Recipe:
-    if kind := recipe_kind(world):
+    if kind := recipe_kinds().get(world.lower()):
         return kind()
     recipe = ponor.load(world) if world.lower().endswith(".toml") else None
     if not isinstance(recipe, Recipe):
