@@ -1,18 +1,18 @@
 """`cast_rays` and `lidar`."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ponor.base.arrays import Reals, as_reals, not_finite, output
+from ponor.base.arrays import Reals, as_grid, as_reals, not_finite, output
 from ponor.base.checks import MAX_SIDE, integer, real
-from ponor.base.native import call, lib, readable, writable
+from ponor.base.native import call, lib, readable, volume_view, writable
 from ponor.base.recipe import Recipe
 from ponor.ray.worlds import MAX_ROWS, World, as_world, explain_poses, past_the_edge
+from ponor.voxel.terrain import Terrain
 
 _ENDLESS_DEFAULT: float = lib.ponor_default_lidar().max_distance
 
@@ -24,10 +24,6 @@ class Query(NamedTuple):
     origins: Reals
     directions: Reals
     max_distance: float
-
-    @property
-    def rays(self) -> int:
-        return len(self.directions if len(self.origins) == 1 else self.origins)
 
     def explain(self, _status: int) -> str | None:
         """The message for the first ray that cannot be cast."""
@@ -56,21 +52,6 @@ class Rays:
     distance: Reals
     _query: Query = field(kw_only=True)
 
-    @classmethod
-    def _empty(cls, query: Query) -> "Rays":
-        count = query.rays
-        return cls(
-            np.empty(count, np.bool_),
-            np.empty((count, query.origins.shape[1]), np.int64),
-            np.empty(count, np.int8),
-            np.empty(count),
-            _query=query,
-        )
-
-    def _pointers(self) -> tuple[Any, ...]:
-        """The members of a `ponor_ray_hits`."""
-        return writable(self.hit), writable(self.cell), writable(self.side), writable(self.distance)
-
     def __len__(self) -> int:
         return len(self.hit)
 
@@ -79,18 +60,6 @@ class Rays:
 
     def _content(self) -> tuple[Any, ...]:
         return self.hit, self.cell, self.side, self.distance
-
-
-Caster = Callable[[Query, int | None], Rays]
-_casters: dict[int, Caster] = {}
-
-
-def caster(dimensions: int) -> Callable[[Caster], Caster]:
-    """Register `function(query, threads)` as what casts rays with this many coordinates.
-
-    The query's arrays and distance have been checked, and its world has not.
-    """
-    return lambda function: _casters.setdefault(dimensions, function)
 
 
 def _reach(max_distance: float | None, world: World) -> float:
@@ -103,23 +72,28 @@ def _reach(max_distance: float | None, world: World) -> float:
     return real(max_distance, "max_distance", 0)
 
 
-@caster(2)
-def _cast_in_plane(query: Query, threads: int | None) -> Rays:
+def _in_space(world: World) -> tuple[Any, Any]:
+    """The C function that casts 3D rays in `world`, and its first argument."""
+    if isinstance(world, Terrain):
+        return lib.ponor_cast_terrain_rays, world._definition
+    if isinstance(world, Recipe):
+        raise TypeError(
+            f"world must be a volume or a Terrain for 3D origins, not a {type(world).__name__}"
+        )
+    return lib.ponor_cast_volume_rays, volume_view(as_grid(world, "world", 3))
+
+
+def _cast(query: Query, threads: int | None) -> Rays:
     world, origins, directions, max_distance = query
-    native, _ = as_world(world)
-    result = Rays._empty(query)
-    shared = len(origins) == 1, len(directions) == 1
-    rays = (readable(origins), readable(directions), len(result.hit), *shared)
-    call(
-        lib.ponor_cast_rays,
-        native,
-        rays,
-        max_distance,
-        result._pointers(),
-        threads=threads,
-        explain=query.explain,
-    )
-    return result
+    axes, one_origin = origins.shape[1], len(origins) == 1
+    function, native = (lib.ponor_cast_rays, as_world(world)[0]) if axes == 2 else _in_space(world)
+    count = len(directions if one_origin else origins)
+    hit, cell = np.empty(count, np.bool_), np.empty((count, axes), np.int64)
+    side, distance = np.empty(count, np.int8), np.empty(count)
+    rays = readable(origins), readable(directions), count, one_origin, len(directions) == 1
+    hits = writable(hit), writable(cell), writable(side), writable(distance)
+    call(function, native, rays, max_distance, hits, threads=threads, explain=query.explain)
+    return Rays(hit, cell, side, distance, _query=query)
 
 
 def cast_rays(
@@ -141,15 +115,14 @@ def cast_rays(
     >>> rays.cell.tolist(), rays.distance.tolist()
     ([[2, 0], [-1, -1]], [1.5, inf])
     """
-    starts = as_reals(origins, "origins", *_casters, limit=MAX_ROWS, single=True)
+    starts = as_reals(origins, "origins", 2, 3, limit=MAX_ROWS, single=True)
     aims = as_reals(directions, "directions", starts.shape[1], limit=MAX_ROWS, single=True)
     if len(starts) != len(aims) and len(starts) != 1 and len(aims) != 1:
         raise ValueError(
             "origins and directions must have as many rows, or one of them a single row, "
             f"not {len(starts)} and {len(aims)}"
         )
-    query = Query(world, starts, aims, _reach(max_distance, world))
-    return _casters[starts.shape[1]](query, threads)
+    return _cast(Query(world, starts, aims, _reach(max_distance, world)), threads)
 
 
 def lidar(

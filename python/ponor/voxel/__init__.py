@@ -1,4 +1,4 @@
 """Noise, voxel terrain, meshes and chunk streaming."""
 
-# These register themselves with `plot`, `save` and `cast_rays`.
-from ponor.voxel import mesh_files, mesh_plots, rays, volume_plots  # noqa: F401
+# These register themselves with `plot` and `save`.
+from ponor.voxel import mesh_files, mesh_plots, volume_plots  # noqa: F401
