@@ -14,7 +14,7 @@ from PIL import Image, PngImagePlugin
 
 import ponor
 from ponor.cli.commands import sweep
-from ponor.cli.recipe_options import parse_field, parse_integers
+from ponor.cli.parsing import parse_assignments, parse_size, with_fields
 from ponor.files.header import format_header, level_header
 from ponor.harness.plan import make_plan
 
@@ -83,15 +83,14 @@ def _words(data):
 
 
 def recipe_options(recipe, data, _):
-    fields = sweep._assignments(recipe, _words(data), "--set")
-    recipe.replace(**{name: parse_field(type(recipe), name, text) for name, text in fields.items()})
+    with_fields(recipe, parse_assignments(_words(data), "--set"))
 
 
 def sweep_options(recipe, data, _):
     seeds, size, metrics, *varied = [*_words(data), "", ""]
-    fields = sweep._assignments(recipe, list(filter(None, varied)), "--vary")
+    fields = sweep._fields(list(filter(None, varied)), "--vary")
     vary = {name: sweep._values(recipe, name, text) for name, text in fields.items()}
-    size = parse_integers(size, "--size") if size else None
+    size = parse_size(size) if size else None
     make_plan(recipe, sweep._seeds(seeds), vary, size, metrics.split() or None).describe()
 
 

@@ -51,7 +51,7 @@ def test_seeds_and_values(capsys, line, column, values):
         ("caves", "cave, terrain, dungeon or a .toml file"),
         ("cave --seeds 9:3", "--seeds needs"),
         ("cave --seeds 1e6", "--seeds needs"),
-        ("cave --vary fill", "FIELD=VALUE"),
+        ("cave --vary fill", "NAME=VALUE"),
         ("cave --vary fil=0.5", "did you mean 'fill'"),
         ("cave --set rules=B3/S23", "did you mean 'rule'"),
         ("cave --vary fill=0.5 --vary fill=0.6", "fill twice"),

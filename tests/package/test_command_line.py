@@ -43,6 +43,7 @@ def test_every_command_has_help_with_an_example(command, capsys):
         ("cave --fill half", "fill cannot be 'half'"),
         ("cave --colour red", "--colour"),
         ("cave --recipe missing.toml", "missing.toml"),
+        ("measure hills.toml --size 0x4", "--size must be at least 1x1"),
         ("demo --points missing.txt", "missing.txt"),
         ("bench --case nothing", "no name starts with 'nothing'"),
         ("bench --out results.pdf", "use .json"),

@@ -111,7 +111,7 @@ def test_the_command_writes_the_view_that_render_gives(tmp_path):
         (["--fill", "1.5"], "fill must be from 0 to 1"),
         (["--size", "-4x4"], "--size must be at least 1x1"),
         (["--view", "--at", "1e12,0"], "past the world's edge"),
-        (["--view", "--at", "here"], "--at needs two numbers"),
+        (["--view", "--at", "here"], "--at needs 2 numbers"),
         (["--angle", "10"], "need --view"),
         (["--view", "--out", "cave.map"], "must name a .png"),
         (["--out", "cave.jpg"], "cannot save"),

@@ -42,7 +42,7 @@ def _spawn(
     depth: int,
 ) -> _Walk:
     pose = ffi.new("ponor_pose *")
-    walker = ponor.Walker(world, (position[0], position[1]) if position else None, angle)
+    walker = ponor.Walker(world, position, angle)
     check(lib.ponor_pose_at(*walker.position, walker.angle, pose))
     if isinstance(world, ponor.Cave):
         cave, grid, level = _definition(world), (ffi.NULL, 0, 0), None

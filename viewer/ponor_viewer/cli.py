@@ -7,7 +7,13 @@ import typer
 
 import ponor
 from ponor.base.recipe import recipe_kinds
-from ponor.cli.recipe_options import parse_field, parse_integers
+from ponor.cli.parsing import (
+    parse_assignments,
+    parse_names,
+    parse_position,
+    parse_size,
+    with_fields,
+)
 
 app = typer.Typer()
 
@@ -16,22 +22,8 @@ def _option(group: str, text: str, *flags: str, metavar: str | None = None) -> A
     return typer.Option(*flags, help=text, metavar=metavar, rich_help_panel=group)
 
 
-def _pairs(texts: list[str] | None, option: str) -> dict[str, str]:
-    for text in texts or ():
-        if "=" not in text:
-            raise ValueError(f"{option} needs NAME=VALUE, not {text!r}")
-    return {name.strip(): value for name, _, value in (t.partition("=") for t in texts or ())}
-
-
-def _names(texts: list[str] | None) -> list[str]:
-    return [name.strip().lower() for text in texts or () for name in text.split(",")]
-
-
-def _numbers(text: str | None) -> list[float] | None:
-    try:
-        return None if text is None else [float(part) for part in text.split(",")]
-    except ValueError:
-        raise ValueError(f"--at needs numbers joined by commas, not {text!r}") from None
+def _switches(texts: list[str] | None, on: bool) -> dict[str, bool]:
+    return dict.fromkeys(parse_names(",".join(texts or ()).lower()), on)
 
 
 def _thing(what: str, fields: dict[str, str]) -> Any:
@@ -45,7 +37,7 @@ def _thing(what: str, fields: dict[str, str]) -> Any:
         return thing
     if not isinstance(thing, ponor.Recipe):
         raise ValueError(f"--seed and --set need a recipe, but {what} does not hold one")
-    return thing.replace(**{name: parse_field(type(thing), name, fields[name]) for name in fields})
+    return with_fields(thing, fields)
 
 
 @app.command()
@@ -82,17 +74,16 @@ def view(
 
     Example: ponor view terrain --seed 42 --set threshold=0.2
     """
-    width, height = parse_integers(size, "--size")
     ponor.view(
-        _thing(what, _pairs(fields, "--set") | ({} if seed is None else {"seed": seed})),
-        size=(width, height),
-        position=_numbers(at),
+        _thing(what, parse_assignments(fields, "--set") | ({} if seed is None else {"seed": seed})),
+        size=parse_size(size),
+        position=None if at is None else parse_position(at, 2, 3),
         angle=angle,
         pitch=pitch,
         distance=distance,
         stage=stage,
-        switches=dict.fromkeys(_names(on), True) | dict.fromkeys(_names(off), False),
-        textures=_pairs(texture, "--texture"),
+        switches=_switches(on, True) | _switches(off, False),
+        textures=parse_assignments(texture, "--texture"),
         panel=panel,
         frames=frames,
         screenshot=screenshot,

@@ -4,7 +4,7 @@ import dataclasses
 import difflib
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self, TypeVar
 
@@ -95,13 +95,17 @@ class Settings:
         >>> ponor.Cave.from_dict({"steps": 2}).steps
         2
         """
+        cls._check_names(fields)
+        return cls(**fields)
+
+    @classmethod
+    def _check_names(cls, names: Iterable[str]) -> None:
         known = [field.name for field in dataclasses.fields(cls)]
-        for name in fields:
+        for name in names:
             if name not in known:
                 close = difflib.get_close_matches(str(name).lower(), known, n=1)
                 hint = f"did you mean {close[0]!r}?" if close else f"it has {', '.join(known)}"
                 raise ValueError(f"{cls.__name__} has no field {name!r}; {hint}")
-        return cls(**fields)
 
 
 @dataclass(frozen=True, kw_only=True)

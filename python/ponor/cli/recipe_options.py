@@ -3,8 +3,6 @@
 import dataclasses
 import functools
 import inspect
-import re
-import tomllib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,42 +10,10 @@ from typing import Annotated, Any
 import typer
 
 import ponor
-from ponor.base.recipe import Recipe, seed_from_typed_text
+from ponor.base.recipe import Recipe
+from ponor.cli.parsing import parse_field
 
 _PANEL = "Recipe"
-
-
-def parse_field(kind: type[Recipe], name: str, text: str) -> Any:
-    """The value that typed text stands for: 0.5, true, 64x48, 0.3,0.7, or any TOML value."""
-    if name == "seed":
-        return seed_from_typed_text(text)
-    if isinstance(getattr(kind, name, None), str):
-        return text
-    try:
-        numbers = [int(n) if re.fullmatch(r"\s*[+-]?\d+\s*", n) else float(n) for n in _split(text)]
-        return numbers if len(numbers) > 1 else numbers[0]
-    except ValueError:
-        pass
-    try:
-        literal = text.lower() if text.isalpha() else text
-        return tomllib.loads(f"value = {literal}")["value"]
-    except (ValueError, RecursionError):
-        raise ValueError(f"{name} cannot be {text!r}") from None
-
-
-def _split(text: str) -> list[str]:
-    return re.split("[,x]", text.lower())
-
-
-def parse_integers(text: str, option: str, count: int = 2) -> tuple[int, ...]:
-    """The integers in an option such as 64x48 or -5,12."""
-    try:
-        numbers = tuple(map(int, _split(text)))
-    except ValueError:
-        numbers = ()
-    if len(numbers) != count:
-        raise ValueError(f"{option} needs {count} integers joined by x or commas, not {text!r}")
-    return numbers
 
 
 def _option(name: str, annotation: Any, *flags: str, **details: Any) -> inspect.Parameter:

@@ -2,6 +2,7 @@
 
 import math
 import threading
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -40,7 +41,7 @@ class Walker:
     def __init__(
         self,
         world: World,
-        position: tuple[float, float] | None = None,
+        position: Sequence[float] | None = None,
         angle: float | None = None,
         radius: float = lib.ponor_default_walker().radius / _ONE,
     ) -> None:

@@ -4,7 +4,8 @@ from typing import Annotated
 import typer
 
 import ponor
-from ponor.cli.recipe_options import parse_integers, with_recipe
+from ponor.cli.parsing import parse_integers, parse_position, parse_size
+from ponor.cli.recipe_options import with_recipe
 from ponor.ray.rendering import DEFAULT_VIEW
 
 app = typer.Typer()
@@ -16,21 +17,13 @@ _MAP, _VIEW = "Map", "First-person view"
 
 
 def _save_map(
-    cave: ponor.Cave, at: str | None, size: tuple[int, ...], level: bool, out: Path
+    cave: ponor.Cave, at: str | None, size: tuple[int, int], level: bool, out: Path
 ) -> None:
     tiles = cave.level(*size) if level else cave.region(*parse_integers(at or "0,0", "--at"), *size)
     if out.suffix.lower() == ".png":
         ponor.save(tiles, out, scale=max(_MAP_PIXELS // max(size), 1), colour=True)
     else:
         ponor.save(tiles, out)
-
-
-def _point(text: str) -> tuple[float, float]:
-    try:
-        x, y = map(float, text.split(","))
-    except ValueError:
-        raise ValueError(f"--at needs two numbers joined by a comma, not {text!r}") from None
-    return x, y
 
 
 @app.command()
@@ -94,11 +87,9 @@ def cave(
         raise ValueError("--level draws a whole map, so it takes neither --view nor --at")
     if not view and (flat or angle is not None or fov is not None):
         raise ValueError("--angle, --fov and --flat need --view")
-    width, height = parse_integers(size or (_VIEW_SIZE if view else _MAP_SIZE), "--size")
-    if min(width, height) < 1:
-        raise ValueError(f"--size must be at least 1x1, not {size}")
+    width, height = parse_size(size or (_VIEW_SIZE if view else _MAP_SIZE))
     if view:
-        walker = ponor.Walker(recipe, _point(at) if at else None, angle)
+        walker = ponor.Walker(recipe, parse_position(at, 2) if at else None, angle)
         field = DEFAULT_VIEW.fov if fov is None else fov
         x, y = walker.position
         ponor.save(

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 import ponor
-from ponor.cli.recipe_options import parse_integers
+from ponor.cli.parsing import parse_names, parse_size
 from ponor.cli.tables import print_table
 
 app = typer.Typer()
@@ -67,8 +67,8 @@ def measure(
 
     Example: ponor measure cave.png office.yaml --format csv
     """
-    sides = parse_integers(size, "--size")
-    wanted = None if metrics is None else metrics.replace(",", " ").split()
+    sides = parse_size(size)
+    wanted = None if metrics is None else parse_names(metrics)
     found = [row for path in files for row in _rows(path, wanted, sides)]
     columns = list(dict.fromkeys(name for row in found for name in row))
     rows = [{name: _defined(row.get(name)) for name in columns} for row in found]

@@ -9,7 +9,7 @@ import typer
 
 import ponor
 from ponor.base.recipe import Recipe, recipe_kinds, seed_from_typed_text
-from ponor.cli.recipe_options import parse_field, parse_integers
+from ponor.cli.parsing import parse_assignments, parse_field, parse_names, parse_size, with_fields
 from ponor.harness.plan import Plan, make_plan
 from ponor.harness.sweeps import Runner
 from ponor.harness.tables import as_frame
@@ -28,21 +28,11 @@ def _recipe(world: str) -> Recipe:
     return recipe
 
 
-def _assignments(recipe: Recipe, texts: list[str] | None, option: str) -> dict[str, str]:
-    found: dict[str, str] = {}
-    for text in texts or []:
-        name, equals, value = (part.strip() for part in text.partition("="))
-        name = name.replace("-", "_")
-        if not equals:
-            raise ValueError(f"{option} needs FIELD=VALUE, such as fill=0.45, not {text!r}")
-        if name == "seed":
-            raise ValueError(f"{option} cannot hold the seed; use --seeds")
-        if name in found:
-            raise ValueError(f"{option} has {name} twice")
-        if not hasattr(recipe, name):
-            recipe.replace(**{name: value})  # refuses it, and suggests a field
-        found[name] = value
-    return found
+def _fields(texts: list[str] | None, option: str) -> dict[str, str]:
+    fields = parse_assignments(texts, option)
+    if "seed" in fields:
+        raise ValueError(f"{option} cannot hold the seed; use --seeds")
+    return fields
 
 
 def _steps(text: str) -> list[str]:
@@ -129,9 +119,7 @@ def sweep(
 
     Example: ponor sweep cave --seeds 1000 --vary fill=0.4:0.6:0.02 --set connect=false --out fills
     """
-    recipe = _recipe(world)
-    settings = _assignments(recipe, fixed, "--set").items()
-    recipe = recipe.replace(**{n: parse_field(type(recipe), n, text) for n, text in settings})
+    recipe = with_fields(_recipe(world), _fields(fixed, "--set"))
     if out and out.suffix.lower() == ".csv":
         raise ValueError(f"--out names a folder of Parquet parts; for CSV, use > {out.name}")
     if scheduler and not out:
@@ -139,9 +127,9 @@ def sweep(
     plan = make_plan(
         recipe,
         _seeds(seeds),
-        {n: _values(recipe, n, text) for n, text in _assignments(recipe, vary, "--vary").items()},
-        None if size is None else parse_integers(size, "--size"),
-        None if metrics is None else metrics.replace(",", " ").split(),
+        {n: _values(recipe, n, text) for n, text in _fields(vary, "--vary").items()},
+        None if size is None else parse_size(size),
+        None if metrics is None else parse_names(metrics),
     )
     if out is None:
         _print_csv(plan, Runner(None, threads, False if sys.stdout.isatty() else None))

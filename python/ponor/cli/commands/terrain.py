@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 import ponor
-from ponor.cli.recipe_options import parse_integers, with_recipe
+from ponor.cli.parsing import parse_integers, parse_size
+from ponor.cli.recipe_options import with_recipe
 from ponor.files.images import save_figure
 from ponor.voxel.meshes import Method
 
@@ -68,9 +69,7 @@ def terrain(
         raise ValueError(f"--out must end in one of {', '.join(_SUFFIXES)}, not be {out.name!r}")
     if (greedy or tile) and suffix not in _MESHES:
         raise ValueError(f"--greedy and --tile need a mesh file, not {out.name!r}")
-    area = *parse_integers(at, "--at"), *parse_integers(size, "--size")
-    if min(area[2:]) < 1:
-        raise ValueError(f"--size must be at least 1x1, not {size}")
+    area = *parse_integers(at, "--at"), *parse_size(size)
     if suffix == ".toml":
         ponor.save(recipe, out)
         written = "the recipe"

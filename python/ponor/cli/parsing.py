@@ -1,0 +1,87 @@
+"""What the text of an option stands for. Every command reads its options with these."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from typing import Any
+
+from ponor.base.recipe import Recipe, Settings, is_decimal, seed_from_typed_text
+
+
+def _parts(text: str) -> list[str]:
+    return re.split("[,x]", text.lower())
+
+
+def parse_integers(text: str, option: str) -> tuple[int, int]:
+    """The two integers in an option such as 64x48 or -5,12."""
+    try:
+        first, second = map(int, _parts(text))
+    except ValueError:
+        raise ValueError(
+            f"{option} needs 2 integers joined by x or a comma, not {text!r}"
+        ) from None
+    return first, second
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    """The two sides in `--size`."""
+    size = parse_integers(text, "--size")
+    if min(size) < 1:
+        raise ValueError(f"--size must be at least 1x1, not {text}")
+    return size
+
+
+def parse_position(text: str, *axes: int) -> tuple[float, ...]:
+    """The coordinates of a camera in `--at`, which are as many as one of `axes`."""
+    try:
+        position = tuple(map(float, _parts(text)))
+    except ValueError:
+        position = ()
+    if len(position) not in axes:
+        count = " or ".join(map(str, axes))
+        raise ValueError(f"--at needs {count} numbers joined by commas, not {text!r}")
+    return position
+
+
+def parse_names(text: str) -> list[str]:
+    """The names in a list with commas or spaces."""
+    return text.replace(",", " ").split()
+
+
+def parse_assignments(texts: Iterable[str] | None, option: str) -> dict[str, str]:
+    """The text for each name in a repeated NAME=VALUE. A name may have - for _, as options do."""
+    found: dict[str, str] = {}
+    for text in texts or ():
+        name, equals, value = (part.strip() for part in text.partition("="))
+        name = name.replace("-", "_")
+        if not equals:
+            raise ValueError(f"{option} needs NAME=VALUE, not {text!r}")
+        if name in found:
+            raise ValueError(f"{option} has {name} twice")
+        found[name] = value
+    return found
+
+
+def parse_field(kind: type[Settings], name: str, text: str) -> Any:
+    """The value that typed text stands for: 0.5, true, 64x48, 0.3,0.7, or any TOML value."""
+    kind._check_names([name])
+    if name == "seed":
+        return seed_from_typed_text(text)
+    if isinstance(getattr(kind, name), str):
+        return text
+    try:
+        numbers = [int(part) if is_decimal(part) else float(part) for part in _parts(text)]
+        return numbers if len(numbers) > 1 else numbers[0]
+    except ValueError:
+        pass
+    try:
+        literal = text.lower() if text.isalpha() else text
+        return tomllib.loads(f"value = {literal}")["value"]
+    except (ValueError, RecursionError):
+        raise ValueError(f"{name} cannot be {text!r}") from None
+
+
+def with_fields(recipe: Recipe, texts: dict[str, str]) -> Recipe:
+    """`recipe` with these fields set to what their texts stand for."""
+    kind = type(recipe)
+    return recipe.replace(**{name: parse_field(kind, name, text) for name, text in texts.items()})
