@@ -67,6 +67,15 @@ def test_threads_that_race_for_a_lazy_value_get_the_same_one():
     assert first is second is owner.value
 
 
+def test_threads_that_race_for_a_dungeons_definition_get_the_same_one(monkeypatch):
+    """A second one would free the arrays that the first points into."""
+    dungeon, both_inside = ponor.Dungeon(), threading.Barrier(2, timeout=10)
+    attribute, build = ponor.Dungeon._definition, ponor.Dungeon._definition.func
+    monkeypatch.setattr(attribute, "func", lambda self: (both_inside.wait(), build(self))[1])
+    first, second = together(lambda: dungeon._definition, lambda: dungeon._definition)
+    assert first is second
+
+
 def test_threads_share_textures():
     textures = ponor.Textures(wall=np.arange(48).reshape(4, 4, 3))
 
