@@ -8,7 +8,7 @@ from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ponor.base.formats import replacing
+from ponor.base.formats import check_writable, replacing
 from ponor_bench.results import Results
 from ponor_bench.tables import Table, tables
 
@@ -84,8 +84,7 @@ def check_destination(path: Path) -> None:
     """Fails before a long run, not after it."""
     if path.suffix.lower() not in _FORMATS:
         raise ValueError(f"cannot write results as {path.name!r}: use {', '.join(_FORMATS)}")
-    if not path.parent.is_dir():
-        raise ValueError(f"cannot write {path}: there is no folder {path.parent}")
+    check_writable(path)
 
 
 def write(results: Results, path: Path) -> None:

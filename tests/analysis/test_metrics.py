@@ -220,3 +220,9 @@ def test_out_is_filled():
 def test_bad_arguments(arguments, error, message):
     with pytest.raises(error, match=message):
         ponor.measure(*arguments)
+
+
+@pytest.mark.parametrize("kind", [set, frozenset])
+def test_a_set_of_metrics_has_the_same_order_in_every_process(kind):
+    everything = ponor.measure([[0]])
+    assert list(ponor.measure([[0]], kind(everything))) == list(everything)

@@ -67,3 +67,12 @@ def test_mistakes_take_one_line(capsys, line, message):
     out, error = capsys.readouterr()
     assert (out, error.count("\n")) == ("", 1)
     assert message in error
+
+
+def test_a_folder_under_the_home_sign(capsys, tmp_path, monkeypatch):
+    """A shell leaves the ~ in --out=~/caves as it is."""
+    for name in "HOME", "USERPROFILE":
+        monkeypatch.setenv(name, str(tmp_path))
+    assert main(["sweep", "cave", "--seeds", "3", "--out=~/caves"]) == 0
+    assert "holds all 3 rows" in capsys.readouterr().out
+    assert len(pd.read_parquet(tmp_path / "caves")) == 3

@@ -85,3 +85,9 @@ def test_a_plot_is_not_measured_as_a_map(tmp_path, capsys):
 def test_a_sweep_says_how_many_worlds_failed(tmp_path, capsys):
     assert main(["sweep", "dungeon", "--seeds", "2", "--size", "20x20", "-o", str(tmp_path)]) == 0
     assert "2 have an error" in capsys.readouterr().out
+
+
+def test_a_benchmark_refuses_a_folder_as_its_file_before_it_runs(tmp_path, capsys):
+    (out := tmp_path / "results.json").mkdir()
+    assert main(["bench", "--check", "--case", "dungeon", "--out", str(out)]) == 1
+    assert capsys.readouterr() == ("", f"ponor: cannot write {out}: it is a folder\n")

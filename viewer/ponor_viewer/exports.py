@@ -8,7 +8,7 @@ from typing import Any
 
 from PIL import Image
 
-from ponor.base.formats import replacing
+from ponor.base.formats import check_writable, replacing
 from ponor_viewer.scene import Scene
 
 _IMAGE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
@@ -19,8 +19,7 @@ def check_picture_path(path: Path) -> None:
         raise ValueError(
             f"screenshot must end in {', '.join(_IMAGE_FORMATS)}, not be {path.name!r}"
         )
-    if not path.parent.is_dir():
-        raise FileNotFoundError(f"cannot write {path}: there is no folder {path.parent}")
+    check_writable(path)
 
 
 def save_picture(picture: Image.Image, path: Path) -> None:

@@ -83,9 +83,8 @@ def pick_metrics(metrics: Metrics, known: tuple[str, ...]) -> tuple[str, ...]:
     for name in names:
         if name not in known:
             raise ValueError(f"metrics has {name!r}, which is not one of {', '.join(known)}")
-    return tuple(
-        dict.fromkeys(sorted(names, key=known.index) if isinstance(metrics, set) else names)
-    )
+    unordered = isinstance(metrics, set | frozenset)
+    return tuple(dict.fromkeys(sorted(names, key=known.index) if unordered else names))
 
 
 def metric_set(names: Sequence[str]) -> int:

@@ -35,14 +35,20 @@ def writer(suffix: str, *kinds: type) -> Callable[[Function], Function]:
     return register
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A file that takes the place of `path` once it is complete, so a failure loses nothing."""
+def check_writable(path: Path) -> None:
+    """Refuse a path that cannot name a file. Long jobs ask before they start."""
     target = path.resolve()
     if not target.parent.is_dir():
         raise FileNotFoundError(f"cannot write {path}: there is no folder {path.parent}")
     if target.is_dir():
         raise IsADirectoryError(f"cannot write {path}: it is a folder")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A file that takes the place of `path` once it is complete, so a failure loses nothing."""
+    check_writable(path)
+    target = path.resolve()
     draft = target.with_name(f".{secrets.token_hex(8)}.part")
     try:
         with draft.open("xb") as file:

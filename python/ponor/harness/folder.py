@@ -88,3 +88,9 @@ class SweepFolder:
 
         with parquet.ParquetFile(self._file(part), page_checksum_verification=True) as file:
             return file.read()
+
+    def count_errors(self) -> int:
+        """How many rows are of worlds that could not be generated."""
+        from pyarrow import dataset
+
+        return int(dataset.dataset(self.path).count_rows(filter=dataset.field("error").is_valid()))

@@ -87,12 +87,6 @@ def _print_csv(plan: Plan, runner: Runner) -> None:
     runner.run(plan, print_part)
 
 
-def _count_failures(folder: Path) -> int:
-    from pyarrow import dataset
-
-    return int(dataset.dataset(folder).count_rows(filter=dataset.field("error").is_valid()))
-
-
 @app.command()
 def sweep(
     world: Annotated[str, typer.Argument(help="cave, terrain, dungeon, or a recipe's .toml file.")],
@@ -135,6 +129,5 @@ def sweep(
         _print_csv(plan, Runner(None, threads, False if sys.stdout.isatty() else None))
         return
     with _client(scheduler) as client:
-        Runner(client, threads, None).write(plan, out)
-    failed = _count_failures(out)
+        failed = Runner(client, threads, None).write(plan, out).count_errors()
     print(f"{out} holds all {plan.rows:,} rows" + (f"; {failed:,} have an error" if failed else ""))
