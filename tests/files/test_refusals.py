@@ -104,6 +104,6 @@ def test_save_says_what_would_work(tmp_path):
         ponor.save({}, tmp_path / "a.png")
     with pytest.raises(FileNotFoundError, match="there is no folder"):
         ponor.save([[0]], tmp_path / "missing" / "a.png")
-    with pytest.raises(TypeError, match="no option 'scal'; it has scale, colour"):
+    with pytest.raises(TypeError, match="no option 'scal'; it has scale, color"):
         ponor.save([[0]], tmp_path / "a.png", scal=3)
     assert not list(tmp_path.iterdir())

@@ -79,11 +79,11 @@ def _load(path: Path) -> Level:
     return Level(greys < 128)
 
 
-def _pixels(level: Level, colour: bool) -> NDArray[np.uint8]:
+def _pixels(level: Level, color: bool) -> NDArray[np.uint8]:
     from PIL import ImageColor
 
     kinds = tile_kinds(level)
-    if not colour:
+    if not color:
         return np.array([255, 0, _UNKNOWN_GREY], np.uint8)[kinds]
     palette = [ImageColor.getrgb(OPEN), ImageColor.getrgb(WALL), (_UNKNOWN_GREY,) * 3]
     pixels: NDArray[np.uint8] = np.array(palette, np.uint8)[kinds]
@@ -100,7 +100,7 @@ def save_figure(figure: Figure, path: Path, dpi: int) -> None:
 
 
 @writer(".png", *MAPS)
-def _save(thing: Any, path: Path, scale: int = 1, colour: bool = False) -> None:
+def _save(thing: Any, path: Path, scale: int = 1, color: bool = False) -> None:
     from PIL import Image, PngImagePlugin
 
     scale = integer(scale, "scale", 1)
@@ -110,7 +110,7 @@ def _save(thing: Any, path: Path, scale: int = 1, colour: bool = False) -> None:
         pixels = thing
     else:
         level = bounded_level(thing, scale)
-        pixels = _pixels(level, flag(colour, "colour"))
+        pixels = _pixels(level, flag(color, "color"))
         size = [side * scale for side in level.size]
         notes.add_text(_HEADER, level_header(level, scale=scale, size=size))
     with replacing(path) as file:

@@ -21,7 +21,7 @@ def _save_map(
 ) -> None:
     tiles = cave.level(*size) if level else cave.region(*parse_integers(at or "0,0", "--at"), *size)
     if out.suffix.lower() == ".png":
-        ponor.save(tiles, out, scale=max(_MAP_PIXELS // max(size), 1), colour=True)
+        ponor.save(tiles, out, scale=max(_MAP_PIXELS // max(size), 1), color=True)
     else:
         ponor.save(tiles, out)
 
