@@ -132,9 +132,9 @@ PN_INLINE pn_vi pn_vi_lookup16(const void *table, pn_vi a) {
 }
 
 PN_INLINE pn_vw pn_vw_mul(pn_vw a, pn_vw b) {
-    pn_vw cross =
-        pn_vw_add(_mm256_mul_epu32(pn_vw_shr(a, 32), b), _mm256_mul_epu32(a, pn_vw_shr(b, 32)));
-    return pn_vw_add(_mm256_mul_epu32(a, b), pn_vw_shl(cross, 32));
+    pn_vw crosses = _mm256_mullo_epi32(a, pn_vw_or(pn_vw_shl(b, 32), pn_vw_shr(b, 32)));
+    pn_vw upper = pn_vw_and(crosses, pn_vw_set(0xffffffff00000000U));
+    return pn_vw_add(pn_vw_add(_mm256_mul_epu32(a, b), upper), pn_vw_shl(crosses, 32));
 }
 
 PN_INLINE uint64_t pn_pack_64(const uint8_t *bytes) {

@@ -6,46 +6,59 @@
 #include "base/integer.h"
 #include "base/simd.h"
 
-/// Twelve bits settle all cells of nearly every vector, which keeps the branch predictable.
-enum { BITS = 32, BITS_PER_LOOK = 12, PADDED_BITS = 36 };
+/// The first look settles all cells of most vectors, which keeps the branch predictable.
+enum { BITS = 32, FIRST_LOOK = PN_WORDS > 4 ? 12 : 11, LATER_LOOK = 3, PLANES = BITS + LATER_LOOK };
 
 #define PER_WORD (BITS * PN_SPLITMIX_GAMMA)
 
-/// The threshold, with each bit spread over a word.
+typedef struct bit_plane {
+    uint64_t offset; ///< from a word's state to that of this output
+    uint64_t limit;  ///< this bit of the threshold, spread over a word
+    uint64_t change; ///< whether the next bit differs
+} bit_plane;
+
 typedef struct chance {
-    const uint64_t *bits;
+    const bit_plane *planes;
     int bit_count;
-    uint64_t certain; ///< all ones for a fill of 1
+    uint64_t first_guess;
 } chance;
+
+/// While a cell ties with the threshold, `walls` holds what it will be if it differs in the next
+/// bit.
+typedef struct comparison {
+    pn_vw walls, tied;
+} comparison;
 
 PN_INLINE pn_vw scramble(pn_vw word, int shift, uint64_t factor) {
     return pn_vw_mul(pn_vw_xor(word, pn_vw_shr(word, shift)), pn_vw_set(factor));
 }
 
-PN_INLINE pn_vw below(pn_vw state, chance fill) {
-    pn_vw walls = pn_vw_set(fill.certain);
-    pn_vw tied = pn_vw_set(UINT64_MAX);
-    for (int bit = 0; bit < fill.bit_count && pn_vw_any(tied); bit += BITS_PER_LOOK) {
-        // SplitMix64 a stage at a time: one output is too long a chain to keep the processor busy.
-        pn_vw words[BITS_PER_LOOK];
-        PN_UNROLL
-        for (int i = 0; i < BITS_PER_LOOK; i++) {
-            state = pn_vw_add(state, pn_vw_set(PN_SPLITMIX_GAMMA));
-            words[i] = scramble(state, 30, PN_SPLITMIX_FIRST);
-        }
-        PN_UNROLL
-        for (int i = 0; i < BITS_PER_LOOK; i++) {
-            words[i] = scramble(words[i], 27, PN_SPLITMIX_SECOND);
-        }
-        PN_UNROLL
-        for (int i = 0; i < BITS_PER_LOOK; i++) {
-            pn_vw limit = pn_vw_set(fill.bits[bit + i]);
-            pn_vw settled = pn_vw_and(tied, pn_vw_parity(words[i], pn_vw_shr(words[i], 31), limit));
-            walls = pn_vw_or(walls, pn_vw_and(settled, limit));
-            tied = pn_vw_xor(tied, settled);
-        }
+PN_INLINE void look(comparison *cells, pn_vw state, const bit_plane *planes, int count) {
+    // SplitMix64 a stage at a time: one output is too long a chain to keep the processor busy.
+    pn_vw words[FIRST_LOOK];
+    PN_UNROLL
+    for (int i = 0; i < count; i++) {
+        words[i] = scramble(pn_vw_add(state, pn_vw_set(planes[i].offset)), 30, PN_SPLITMIX_FIRST);
     }
-    return walls;
+    PN_UNROLL
+    for (int i = 0; i < count; i++) {
+        words[i] = scramble(words[i], 27, PN_SPLITMIX_SECOND);
+    }
+    PN_UNROLL
+    for (int i = 0; i < count; i++) {
+        pn_vw differs = pn_vw_parity(words[i], pn_vw_shr(words[i], 31), pn_vw_set(planes[i].limit));
+        cells->tied = pn_vw_and_not(cells->tied, differs);
+        cells->walls = pn_vw_xor(cells->walls, pn_vw_and(cells->tied, pn_vw_set(planes[i].change)));
+    }
+}
+
+PN_INLINE pn_vw below(pn_vw state, chance fill) {
+    comparison cells = {pn_vw_set(fill.first_guess), pn_vw_set(UINT64_MAX)};
+    look(&cells, state, fill.planes, FIRST_LOOK);
+    for (int bit = FIRST_LOOK; bit < fill.bit_count && pn_vw_any(cells.tied); bit += LATER_LOOK) {
+        look(&cells, state, fill.planes + bit, LATER_LOOK);
+    }
+    return cells.walls;
 }
 
 /// Rows too short to fill a vector take a lane each.
@@ -73,13 +86,15 @@ static void fill_narrow(uint64_t key, uint64_t first_word, int64_t y, int32_t wo
 
 void PN_THIS_ISA(pn_fill_rows)(uint64_t key, uint64_t threshold, int64_t first_word, int64_t y,
                                int32_t words, int32_t rows, pn_bit_grid to) {
-    uint64_t threshold_bits[PADDED_BITS] = {0};
-    for (int bit = 0; bit < BITS; bit++) {
-        threshold_bits[bit] = 0 - (threshold >> (BITS - 1 - bit) & 1);
+    bit_plane planes[PLANES];
+    uint64_t rest = threshold << BITS;
+    for (int bit = 0; bit < PLANES; bit++, rest <<= 1) {
+        planes[bit] = (bit_plane){(uint64_t)(bit + 1) * PN_SPLITMIX_GAMMA, 0 - (rest >> 63),
+                                  0 - ((rest ^ rest << 1) >> 63)};
     }
     // Past the threshold's last set bit, no tied cell can still fall below it.
     int bits = BITS - pn_lowest_bit(threshold | (uint64_t)1 << BITS);
-    chance fill = {threshold_bits, bits, 0 - (threshold >> BITS)};
+    chance fill = {planes, bits, planes[0].limit | (0 - (threshold >> BITS))};
     pn_vw lanes = pn_vw_mul(pn_vw_iota(), pn_vw_set(PER_WORD));
     if (words < PN_WORDS - 1) {
         fill_narrow(key, (uint64_t)first_word, y, words, rows, to, fill);
