@@ -79,11 +79,25 @@ PN_INLINE pn_vi pn_vi_repeat4(const void *items) { return pn_vi_load(items); }
 /// Item a, from 0 to 3, of a table of 32-bit items.
 PN_INLINE pn_vi pn_vi_lookup4(const void *table, pn_vi a) { return pn_vi_gather(table, a); }
 
+/// Whether byte a of `count`, which is at least 4, is 0. An index outside them gives any answer.
+PN_INLINE pn_vm pn_vi_byte_is_zero(const uint8_t *bytes, int32_t count, pn_vi a) {
+    a = pn_vi_and(a, pn_vi_less_unsigned(a, pn_vi_set(count)));
+    pn_vi found = {{bytes[a.lane[0]], bytes[a.lane[1]], bytes[a.lane[2]], bytes[a.lane[3]]}};
+    return pn_vi_equal(found, pn_vi_set(0));
+}
+
 #endif
 
 #if defined(PN_ISA_AVX512) || defined(PN_ISA_AVX2)
 PN_INLINE pn_vi pn_vi_lookup4(const void *table, pn_vi a) {
     return pn_vf_bits(PN_X86(permutevar_ps)(pn_vf_from_bits(pn_vi_repeat4(table)), a));
+}
+
+PN_INLINE pn_vm pn_vi_byte_is_zero(const uint8_t *bytes, int32_t count, pn_vi a) {
+    // A gather reads four bytes, so the last three are read from an earlier address.
+    pn_vi address = PN_X86(min_epu32)(a, pn_vi_set(count - 4));
+    pn_vi byte = pn_vi_shl_each(pn_vi_set(0xff), pn_vi_shl(pn_vi_sub(a, address), 3));
+    return pn_vi_equal(pn_vi_and(pn_vi_gather_bytes(bytes, address), byte), pn_vi_set(0));
 }
 #endif
 

@@ -61,7 +61,6 @@ typedef pn_vw pn_vdm;
 PN_MEMORY_ACCESS(pn_vd)
 PN_LANEWISE(pn_vd, pn_vd_set, (double value), value)
 PN_LANEWISE(pn_vd, pn_vd_sqrt, (pn_vd a), sqrt(PN_A))
-PN_LANEWISE(pn_vd, pn_vd_floor, (pn_vd a), floor(PN_A))
 PN_AT_ONCE(pn_vd, pn_vd_add, (pn_vd a, pn_vd b), PN_ALL(a) + PN_ALL(b))
 PN_AT_ONCE(pn_vd, pn_vd_sub, (pn_vd a, pn_vd b), PN_ALL(a) - PN_ALL(b))
 PN_AT_ONCE(pn_vd, pn_vd_mul, (pn_vd a, pn_vd b), PN_ALL(a) * PN_ALL(b))
@@ -79,6 +78,21 @@ PN_INLINE pn_vd pn_vd_max(pn_vd a, pn_vd b) { return pn_vd_select(pn_vd_less(b, 
 PN_INLINE pn_vd pn_vd_abs(pn_vd a) { pn_vw bits = pn_vw_and(pn_vw_load(&a), pn_vw_set(INT64_MAX)); return pn_vd_load(&bits); }
 PN_INLINE pn_vdm pn_vdm_and(pn_vdm a, pn_vdm b) { return pn_vw_and(a, b); }
 PN_INLINE bool pn_vdm_all(pn_vdm a) { return (a.lane[0] & a.lane[1]) != 0; }
+
+#if defined(__SSE2__) || defined(_M_X64)
+// SSE2 cannot round, but adding 2^52 does, and larger numbers are whole already.
+PN_INLINE pn_vd pn_vd_floor(pn_vd a) {
+    pn_vw sign = pn_vw_and_not(pn_vw_load(&a), pn_vw_set(INT64_MAX));
+    pn_vd size = pn_vd_abs(a);
+    pn_vd shift = pn_vd_select(pn_vd_less(size, pn_vd_set(0x1p52)), pn_vd_set(0x1p52), pn_vd_set(0));
+    size = pn_vd_sub(pn_vd_add(size, shift), shift);
+    pn_vw bits = pn_vw_or(pn_vw_load(&size), sign);
+    pn_vd nearest = pn_vd_load(&bits);
+    return pn_vd_sub(nearest, pn_vd_select(pn_vd_less(a, nearest), pn_vd_set(1), pn_vd_set(0)));
+}
+#else
+PN_LANEWISE(pn_vd, pn_vd_floor, (pn_vd a), floor(PN_A))
+#endif
 
 #endif
 // clang-format on

@@ -12,6 +12,44 @@
 // In a cave, a survey may generate tiles that no ray reaches.
 enum { RAYS_WORTH_A_SURVEY = 64, RAYS_WORTH_A_CAVE_SURVEY = 256 };
 
+PN_INLINE pn_vdm within(pn_vd x, pn_vd y, double limit) {
+    return pn_vdm_and(pn_vd_at_most(pn_vd_abs(x), pn_vd_set(limit)),
+                      pn_vd_at_most(pn_vd_abs(y), pn_vd_set(limit)));
+}
+
+PN_INLINE void store_axis(pn_ray_batch *batch, int axis, int i, pn_ray_axis ray) {
+    pn_vd start = pn_vd_min(pn_vd_max(ray.cell, pn_vd_set(-1)), pn_vd_set(PONOR_MAX_SIDE));
+    pn_vd_store(batch->place[axis] + i, ray.cell);
+    pn_vd_store(batch->aim[axis] + i, ray.gap);
+    pn_vd_store_ints(batch->start[axis] + i, start);
+    pn_vd_store_ints(batch->run[axis] + i, ray.run);
+}
+
+// Prepares the vector of rays at `i`, whose aims are in the batch. False if one is invalid.
+PN_INLINE bool prepare(pn_ray_batch *batch, int i, pn_vd origin_x, pn_vd origin_y) {
+    pn_vd scale = pn_vd_set(PN_RAY_SCALE);
+    pn_vd aim_x = pn_vd_load(batch->aim[0] + i);
+    pn_vd aim_y = pn_vd_load(batch->aim[1] + i);
+    pn_vdm steep = pn_vd_less(pn_vd_abs(aim_x), pn_vd_abs(aim_y));
+    pn_vd largest = pn_vd_abs(pn_vd_select(steep, aim_y, aim_x));
+    pn_vd smaller = pn_scaled_size(pn_vd_abs(pn_vd_select(steep, aim_x, aim_y)), largest);
+    pn_vd size_x = pn_vd_select(steep, smaller, scale);
+    pn_vd size_y = pn_vd_select(steep, scale, smaller);
+    pn_ray_axis x = pn_scaled_axis(origin_x, aim_x, size_x);
+    pn_ray_axis y = pn_scaled_axis(origin_y, aim_y, size_y);
+    // A direction that is 0 or holds a NaN has left a NaN in `smaller`.
+    pn_vdm valid = pn_vdm_and(within(x.cell, y.cell, (double)PONOR_WORLD_LIMIT),
+                              within(smaller, largest, DBL_MAX));
+    if (!pn_vdm_all(valid)) {
+        return false;
+    }
+    pn_vd cross = pn_vd_sub(pn_vd_mul(x.gap, size_y), pn_vd_mul(y.gap, size_x));
+    pn_vd_store_ints(batch->cross + i, pn_vd_floor(cross));
+    store_axis(batch, 0, i, x);
+    store_axis(batch, 1, i, y);
+    return true;
+}
+
 static void aim_pairs(double columns[2][PN_BATCH_ROOM], const double *restrict pairs, bool shared,
                       int64_t first, int count) {
     if (shared) {
@@ -67,8 +105,8 @@ static void spread_block(pn_ray_batch *batch, pn_fan fan) {
     batch->has_spread = true;
 }
 
-static bool aim_fans(pn_ray_batch *batch, const double *poses, pn_fan fan, int64_t first,
-                     int count) {
+static bool prepare_fans(pn_ray_batch *batch, const double *poses, pn_fan fan, int64_t first,
+                         int count) {
     if (!batch->has_spread) {
         spread_block(batch, fan);
     }
@@ -92,8 +130,11 @@ static bool aim_fans(pn_ray_batch *batch, const double *poses, pn_fan fan, int64
                         pn_vd_sub(pn_vd_mul(x, along), pn_vd_mul(y, across)));
             pn_vd_store(batch->aim[1] + done + i,
                         pn_vd_add(pn_vd_mul(y, along), pn_vd_mul(x, across)));
-            pn_vd_store(batch->place[0] + done + i, origin_x);
-            pn_vd_store(batch->place[1] + done + i, origin_y);
+        }
+        for (int i = 0; i < beams; i += PN_WORDS) {
+            if (!prepare(batch, done + i, origin_x, origin_y)) {
+                return false;
+            }
         }
         done += beams;
         beam += beams;
@@ -105,50 +146,16 @@ static bool aim_fans(pn_ray_batch *batch, const double *poses, pn_fan fan, int64
     return true;
 }
 
-// Fills the last vector with harmless rays. Returns the count with those.
-static int pad(pn_ray_batch *batch, int count) {
-    for (; count > 0 && count % PN_LANES; count++) {
-        batch->place[0][count] = batch->place[1][count] = 0;
-        batch->aim[0][count] = batch->aim[1][count] = 1;
+// Prepares rays `first` to `count - 1`, and harmless ones after them to fill the last vector.
+static bool prepare_rays(pn_ray_batch *batch, int first, int count) {
+    for (int i = count; i < count + PN_LANES + PN_WORDS; i++) {
+        batch->place[0][i] = batch->place[1][i] = 0;
+        batch->aim[0][i] = batch->aim[1][i] = 1;
     }
-    return count;
-}
-
-PN_INLINE pn_vdm within(pn_vd x, pn_vd y, double limit) {
-    return pn_vdm_and(pn_vd_at_most(pn_vd_abs(x), pn_vd_set(limit)),
-                      pn_vd_at_most(pn_vd_abs(y), pn_vd_set(limit)));
-}
-
-PN_INLINE void store_axis(pn_ray_batch *batch, int axis, int i, pn_ray_axis ray) {
-    pn_vd start = pn_vd_min(pn_vd_max(ray.cell, pn_vd_set(-1)), pn_vd_set(PONOR_MAX_SIDE));
-    pn_vd_store(batch->place[axis] + i, ray.cell);
-    pn_vd_store(batch->aim[axis] + i, ray.gap);
-    pn_vd_store_ints(batch->start[axis] + i, start);
-    pn_vd_store_ints(batch->run[axis] + i, ray.run);
-}
-
-static bool prepare(pn_ray_batch *batch, int count) {
-    pn_vd scale = pn_vd_set(PN_RAY_SCALE);
-    for (int i = 0; i < count; i += PN_WORDS) {
-        pn_vd aim_x = pn_vd_load(batch->aim[0] + i);
-        pn_vd aim_y = pn_vd_load(batch->aim[1] + i);
-        pn_vdm steep = pn_vd_less(pn_vd_abs(aim_x), pn_vd_abs(aim_y));
-        pn_vd largest = pn_vd_abs(pn_vd_select(steep, aim_y, aim_x));
-        pn_vd smaller = pn_scaled_size(pn_vd_abs(pn_vd_select(steep, aim_x, aim_y)), largest);
-        pn_vd size_x = pn_vd_select(steep, smaller, scale);
-        pn_vd size_y = pn_vd_select(steep, scale, smaller);
-        pn_ray_axis x = pn_scaled_axis(pn_vd_load(batch->place[0] + i), aim_x, size_x);
-        pn_ray_axis y = pn_scaled_axis(pn_vd_load(batch->place[1] + i), aim_y, size_y);
-        // A direction that is 0 or holds a NaN has left a NaN in `smaller`.
-        pn_vdm valid = pn_vdm_and(within(x.cell, y.cell, (double)PONOR_WORLD_LIMIT),
-                                  within(smaller, largest, DBL_MAX));
-        if (!pn_vdm_all(valid)) {
+    for (int i = first; i < pn_round_up(count, PN_LANES); i += PN_WORDS) {
+        if (!prepare(batch, i, pn_vd_load(batch->place[0] + i), pn_vd_load(batch->place[1] + i))) {
             return false;
         }
-        pn_vd cross = pn_vd_sub(pn_vd_mul(x.gap, size_y), pn_vd_mul(y.gap, size_x));
-        pn_vd_store_ints(batch->cross + i, pn_vd_floor(cross));
-        store_axis(batch, 0, i, x);
-        store_axis(batch, 1, i, y);
     }
     return true;
 }
@@ -156,8 +163,7 @@ static bool prepare(pn_ray_batch *batch, int count) {
 static void trace(const pn_cast *cast, int64_t first, int count, pn_reader *reader,
                   pn_ray_batch *batch) {
     ponor_grid grid = reader->world.grid;
-    // Without a gather instruction, one ray at a time is faster.
-    bool can_march = grid.width * grid.height >= 4 && PN_LANES > 4;
+    bool can_march = grid.width * grid.height >= 4;
     int64_t fan = cast->poses ? cast->fan.beams : cast->rays.one_origin ? cast->rays.count : 1;
     int done = 0;
     while (fan >= (reader->world.cave ? RAYS_WORTH_A_CAVE_SURVEY : RAYS_WORTH_A_SURVEY) &&
@@ -245,10 +251,10 @@ ponor_status PN_THIS_ISA(pn_cast_batch)(const pn_cast *cast, int64_t first, int 
     if (!cast->poses) {
         aim_pairs(batch->place, cast->rays.origins, cast->rays.one_origin, first, count);
         aim_pairs(batch->aim, cast->rays.directions, cast->rays.one_direction, first, count);
-    } else if (!aim_fans(batch, cast->poses, cast->fan, first, count)) {
+    } else if (!prepare_fans(batch, cast->poses, cast->fan, first, count)) {
         return PONOR_BAD_ARGUMENT;
     }
-    if (!prepare(batch, pad(batch, count))) {
+    if (!prepare_rays(batch, cast->poses ? count : 0, count)) {
         return PONOR_BAD_ARGUMENT;
     }
     trace(cast, first, count, reader, batch);

@@ -5,7 +5,12 @@
 #include "base/simd_lanes.h"
 #include "ray/batch.h"
 
-enum { ROUND_BITS = 2, ROUND = 1 << ROUND_BITS, STEPS_BETWEEN_POLLS = 1 << 12 };
+enum {
+    SHORTEST_ROUND = 4,
+    ROUND_BITS = 5,
+    LONGEST_ROUND = 1 << ROUND_BITS,
+    STEPS_BETWEEN_POLLS = 1 << 12
+};
 
 typedef struct lanes {
     pn_vi id, tile, cross, run_x, run_y, max_steps;
@@ -79,18 +84,8 @@ static int fill_queue(ponor_grid grid, pn_ray_batch *batch, int count, float max
     return length;
 }
 
-// A gather reads four bytes, so the last three tiles are read from an earlier address. An index
-// outside the grid gives any answer.
-PN_INLINE pn_vm is_open(const uint8_t *tiles, int32_t last_address, pn_vi tile) {
-    pn_vi address = pn_vi_min(pn_vi_max(tile, pn_vi_set(0)), pn_vi_set(last_address));
-    pn_vi shift = pn_vi_and(pn_vi_shl(pn_vi_sub(tile, address), 3), pn_vi_set(24));
-    pn_vi byte = pn_vi_shl_each(pn_vi_set(0xff), shift);
-    return pn_vi_equal(pn_vi_and(pn_vi_gather_bytes(tiles, address), byte), pn_vi_set(0));
-}
-
-// Looks at the next ROUND tiles of each queued ray, and counts those that are open before a wall.
-static void look_ahead(ponor_grid grid, pn_ray_queue *queue, int length) {
-    int32_t last_address = grid.width * grid.height - 4;
+// Looks at the next `round` tiles of each queued ray, and counts those that are open before a wall.
+static void look_ahead(ponor_grid grid, pn_ray_queue *queue, int length, int round) {
     for (int i = 0; i < length; i += PN_LANES) {
         lanes rays = queued(queue, i);
         pn_vi step_x = signed_like(rays.run_x, 1);
@@ -99,9 +94,9 @@ static void look_ahead(ponor_grid grid, pn_ray_queue *queue, int length) {
         pn_vi gain_y = pn_vi_sub(pn_vi_set(0), pn_vi_abs(rays.run_x));
         pn_vi open = pn_vi_set(0);
         pn_vm live = pn_vm_first(PN_LANES);
-        PN_UNROLL
-        for (int step = 0; step < ROUND; step++) {
-            live = pn_vm_and(live, is_open(grid.tiles, last_address, rays.tile));
+        for (int step = 0; step < round; step++) {
+            live = pn_vm_and(live,
+                             pn_vi_byte_is_zero(grid.tiles, grid.width * grid.height, rays.tile));
             open = pn_vi_count_where(live, open);
             pn_vm in_x = pn_vi_less(rays.cross, pn_vi_set(0));
             rays.tile = pn_vi_add(rays.tile, pn_vi_select(in_x, step_x, step_y));
@@ -115,7 +110,7 @@ static void look_ahead(ponor_grid grid, pn_ray_queue *queue, int length) {
 
 // Takes the rays that have ended out of the queue, and returns its new length. This is a pass of
 // its own because a store whose address waits for a gather can hold up the loads after it.
-static int retire(pn_ray_batch *batch, int length, int32_t steps_before) {
+static int retire(pn_ray_batch *batch, int length, int32_t steps_before, int round) {
     pn_ray_queue *queue = &batch->queue;
     int kept = 0;
     int arrived = 0;
@@ -123,8 +118,8 @@ static int retire(pn_ray_batch *batch, int length, int32_t steps_before) {
         lanes rays = queued(queue, i);
         pn_vi open = pn_vi_load(queue->open + i);
         pn_vm present = pn_vm_first(length - i);
-        pn_vm stopped = pn_vm_and(present, pn_vi_less(open, pn_vi_set(ROUND)));
-        pn_vm spent = pn_vi_less(rays.max_steps, pn_vi_set(steps_before + ROUND));
+        pn_vm stopped = pn_vm_and(present, pn_vi_less(open, pn_vi_set(round)));
+        pn_vm spent = pn_vi_less(rays.max_steps, pn_vi_set(steps_before + round));
         pn_vi arrival = pn_vi_add(pn_vi_shl(rays.id, ROUND_BITS), open);
         pn_vi_store_where(queue->arrivals + arrived, stopped, arrival);
         arrived += pn_vm_count(stopped);
@@ -132,7 +127,7 @@ static int retire(pn_ray_batch *batch, int length, int32_t steps_before) {
     }
     for (int i = 0; i < arrived; i++) {
         int32_t arrival = queue->arrivals[i];
-        batch->steps[arrival >> ROUND_BITS] = steps_before + (arrival & (ROUND - 1));
+        batch->steps[arrival >> ROUND_BITS] = steps_before + (arrival & (LONGEST_ROUND - 1));
     }
     return kept;
 }
@@ -142,10 +137,15 @@ bool PN_THIS_ISA(pn_march)(pn_reader *reader, pn_ray_batch *batch, int count, do
     bool some_outside = false;
     int length = fill_queue(grid, batch, count, (float)PN_MIN(max_distance, 2.0 * PONOR_MAX_SIDE),
                             &some_outside);
-    for (int32_t steps = 0; length > 0; steps += ROUND) {
-        look_ahead(grid, &batch->queue, length);
-        length = retire(batch, length, steps);
-        if ((steps + ROUND) % STEPS_BETWEEN_POLLS == 0 && pn_cancelled(&reader->run)) {
+    int round = SHORTEST_ROUND;
+    for (int32_t steps = 0; length > 0; steps += round) {
+        // Rays that have come far are likely to go further, and so need packing less often.
+        if (round < LONGEST_ROUND && steps == PN_LANES / 2 * round) {
+            round *= 2;
+        }
+        look_ahead(grid, &batch->queue, length, round);
+        length = retire(batch, length, steps, round);
+        if ((steps + round) % STEPS_BETWEEN_POLLS == 0 && pn_cancelled(&reader->run)) {
             reader->status = PONOR_CANCELLED;
             break;
         }
