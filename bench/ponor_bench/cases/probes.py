@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 import ponor
-from ponor_bench.case import Probe, UnavailableError
+from ponor_bench.case import Probe, Trial, UnavailableError
+from ponor_bench.cases.rays import cast_trial, lidar_trial, scattered_walls
 from ponor_bench.timing import interleave, probe_seconds, speed_ups
 
 Call = Callable[..., Any]
@@ -95,6 +96,15 @@ def _two_threads(workload: Workload, scale: float) -> list[float]:
 def _other_input(usual: Workload, scale: float, **change: Any) -> list[float]:
     other = partial(usual, **change)
     return speed_ups(scale, partial(usual(scale), threads=1), partial(other(scale), threads=1))
+
+
+def _other_map(
+    prepare: Callable[..., Trial], walls: float, share: float, scale: float
+) -> list[float]:
+    trial = prepare(scale * share, partial(scattered_walls, walls))
+    if not trial.agree(trial.ours(1), trial.peer()):
+        raise RuntimeError("Ponor and the Numba DDA found different distances")
+    return speed_ups(scale, trial.peer, partial(trial.ours, 1))
 
 
 def _small_calls() -> dict[str, Call]:
@@ -205,5 +215,16 @@ PROBES = [
             measure=partial(_other_input, workload, **change),
         )
         for name, title, workload, change in _INPUTS
+    ),
+    *(
+        Probe(
+            name=f"input-{name}-{kind}",
+            title=f"{name} among {walls:.0%} random walls, against the Numba DDA",
+            unit="×",
+            measure=partial(_other_map, prepare, walls, share),
+        )
+        for name, prepare in (("rays", cast_trial), ("lidar", lidar_trial))
+        # Rays in the open are long, so fewer are cast.
+        for kind, walls, share in (("open", 0, 0.02), ("dense", 0.45, 1))
     ),
 ]

@@ -3,6 +3,7 @@
 import ctypes
 import functools
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,12 @@ _BEAMS, _FOV = 1080, math.radians(270)
 
 def _cave() -> NDArray[np.uint8]:
     return ponor.Cave(seed=1).level(_SIDE, _SIDE).tiles
+
+
+def scattered_walls(share: float) -> NDArray[np.uint8]:
+    """A walled map in which each inner tile is a wall with chance `share`."""
+    inner = np.random.default_rng(1).random((_SIDE - 2, _SIDE - 2)) < share
+    return np.pad(inner.astype(np.uint8), 1, constant_values=1)
 
 
 def _open_points(grid: NDArray[np.uint8], count: int) -> NDArray[np.float64]:
@@ -72,9 +79,9 @@ def _same_distances(ours: NDArray[Any], theirs: NDArray[Any]) -> bool:
     return bool(np.isclose(ours, theirs, rtol=1e-4, atol=1e-5).mean() > 0.999)
 
 
-def _cast_rays(scale: float) -> Trial:
+def cast_trial(scale: float, make_grid: Callable[[], NDArray[np.uint8]] = _cave) -> Trial:
     cast, _ = _numba_dda()
-    grid, count = _cave(), max(round(1e6 * scale), 1)
+    grid, count = make_grid(), max(round(1e6 * scale), 1)
     origins = _open_points(grid, count)
     directions = np.random.default_rng(3).normal(size=(count, 2))
     outputs = np.empty((count, 2), np.int64), np.empty(count, np.int8), np.empty(count)
@@ -86,9 +93,9 @@ def _cast_rays(scale: float) -> Trial:
     )
 
 
-def _lidar(scale: float) -> Trial:
+def lidar_trial(scale: float, make_grid: Callable[[], NDArray[np.uint8]] = _cave) -> Trial:
     _, scan = _numba_dda()
-    grid, count = _cave(), max(round(1000 * scale), 1)
+    grid, count = make_grid(), max(round(1000 * scale), 1)
     angles = np.random.default_rng(3).uniform(0, math.tau, count)
     poses = np.column_stack([_open_points(grid, count), angles])
     offsets = np.linspace(-_FOV / 2, _FOV / 2, _BEAMS)
@@ -134,7 +141,7 @@ CASES = [
         baseline="Numba float DDA",
         unit="rays",
         target=3,
-        prepare=_cast_rays,
+        prepare=cast_trial,
     ),
     Case(
         name="lidar",
@@ -142,7 +149,7 @@ CASES = [
         baseline="Numba float DDA",
         unit="rays",
         target=3,
-        prepare=_lidar,
+        prepare=lidar_trial,
     ),
     Case(
         name="render-flat",
