@@ -3,8 +3,8 @@
 static void hash_rooms(golden_scene *scene, const ponor_room *rooms, int32_t count) {
     for (int32_t i = 0; i < count; i++) {
         ponor_room room = rooms[i];
-        const int32_t fields[] = {room.x,    room.y,        room.width, room.height,
-                                  room.type, room.rotation, room.main};
+        const int32_t fields[] = {room.x,    room.y,        room.width,  room.height,
+                                  room.type, room.rotation, room.is_main};
         HASH(scene, fields, COUNT_OF(fields));
     }
 }
@@ -73,7 +73,7 @@ void golden_dungeon_batch(golden_scene *scene) {
     ponor_layout *layouts[LEVELS] = {0};
     ponor_seeds seeds = golden_seeds(scene, LEVELS);
     ponor_batch batch = golden_batch(scene, LEVELS, SIDE, SIDE);
-    STEP(scene, ponor_dungeon_layouts(&dungeon, seeds, layouts, scene->run));
+    STEP(scene, ponor_dungeon_layouts(&dungeon, seeds, 0, layouts, scene->run));
     STEP(scene, ponor_pack_layouts(layouts, LEVELS, batch, scene->run));
     golden_hash_batch(scene, batch, LEVELS);
     for (int i = 0; i < LEVELS; i++) {

@@ -25,7 +25,7 @@ void golden_mesh_terrain(golden_scene *scene) {
     ponor_terrain_def terrain = golden_terrain(scene);
     for (int i = 0; i < COUNT_OF(areas); i++) {
         ponor_mesh mesh = {0};
-        STEP(scene, ponor_terrain_mesh(&terrain, areas[i], &methods[i], &mesh, scene->run));
+        STEP(scene, ponor_mesh_terrain(&terrain, areas[i], &methods[i], &mesh, scene->run));
         hash_and_free(scene, &mesh);
     }
 }

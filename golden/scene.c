@@ -99,7 +99,7 @@ ponor_terrain_def golden_terrain(const golden_scene *scene) {
 }
 
 ponor_dungeon_def golden_dungeon(const golden_scene *scene) {
-    ponor_dungeon_def dungeon = ponor_default_dungeon_def();
+    ponor_dungeon_def dungeon = ponor_default_dungeon();
     dungeon.seed = scene->seed;
     return dungeon;
 }

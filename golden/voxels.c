@@ -65,7 +65,7 @@ void golden_terrain_region(golden_scene *scene) {
     terrain.weights[1] = 1.1;
     terrain.threshold = 0.1;
     terrain.frequency = 0.33;
-    terrain.octaves = PONOR_TERRAIN_MAX_OCTAVES;
+    terrain.octaves = PONOR_MAX_TERRAIN_OCTAVES;
     hash_voxels(scene, &terrain, (ponor_rect){3, 5, 19, 13});
 }
 

@@ -294,7 +294,7 @@ static ponor_status call_euclidean_mst(job *work, const ponor_run *run) {
 }
 
 static ponor_status call_dungeon(job *work, const ponor_run *run) {
-    ponor_dungeon_def dungeon = ponor_default_dungeon_def();
+    ponor_dungeon_def dungeon = ponor_default_dungeon();
     dungeon.rooms = (int32_t)work->items;
     ponor_layout *layout = NULL;
     require(ponor_dungeon_layout(&dungeon, 0, &layout, run));

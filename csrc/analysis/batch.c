@@ -63,6 +63,7 @@ typedef struct dungeon_batch {
     const ponor_dungeon_def *dungeon;
     const uint64_t *seeds;
     ponor_layout **layouts;
+    int keep;
 } dungeon_batch;
 
 static ponor_status make_dungeons(void *context, int64_t first, int64_t end, pn_arena *arena,
@@ -72,12 +73,12 @@ static ponor_status make_dungeons(void *context, int64_t first, int64_t end, pn_
     ponor_dungeon_def dungeon = *job->dungeon;
     for (int64_t i = first; i < end; i++) {
         dungeon.seed = job->seeds[i];
-        PN_TRY(ponor_dungeon_layout(&dungeon, 0, &job->layouts[i], run));
+        PN_TRY(ponor_dungeon_layout(&dungeon, job->keep, &job->layouts[i], run));
     }
     return PONOR_OK;
 }
 
-ponor_status ponor_dungeon_layouts(const ponor_dungeon_def *dungeon, ponor_seeds seeds,
+ponor_status ponor_dungeon_layouts(const ponor_dungeon_def *dungeon, ponor_seeds seeds, int keep,
                                    ponor_layout **layouts, const ponor_run *run) {
     if (!layouts && seeds.count > 0) {
         return PONOR_BAD_ARGUMENT;
@@ -86,7 +87,7 @@ ponor_status ponor_dungeon_layouts(const ponor_dungeon_def *dungeon, ponor_seeds
         layouts[i] = NULL;
     }
     PN_TRY(dungeon ? pn_check_seeds(seeds) : PONOR_BAD_ARGUMENT);
-    dungeon_batch job = {dungeon, seeds.values, layouts};
+    dungeon_batch job = {dungeon, seeds.values, layouts, keep};
     ponor_status status =
         pn_for_each_world(seeds.count, pn_dungeon_cells(dungeon), make_dungeons, &job, run);
     for (int64_t i = 0; status != PONOR_OK && i < seeds.count; i++) {

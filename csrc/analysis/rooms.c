@@ -88,7 +88,7 @@ static ponor_status measure_graph(const ponor_layout *layout, double *values, pn
 static void count_parts(const ponor_layout *layout, double *values) {
     int32_t main_rooms = 0;
     for (int32_t i = 0; i < layout->room_count; i++) {
-        main_rooms += layout->rooms[i].main;
+        main_rooms += layout->rooms[i].is_main;
     }
     int64_t length = 0;
     for (int32_t i = 0; i < layout->corridor_count; i++) {

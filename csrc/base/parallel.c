@@ -1,5 +1,6 @@
 #include "base/parallel.h"
 
+#include "base/float_mode.h"
 #include "base/integer.h"
 
 bool pn_cancelled(const ponor_run *run) {
@@ -7,7 +8,7 @@ bool pn_cancelled(const ponor_run *run) {
         return false;
     }
     if (run->poll) {
-        run->poll();
+        run->poll(run->poll_context);
     }
     return run->cancel && pn_atomic_load(run->cancel);
 }
@@ -20,10 +21,13 @@ ponor_run pn_serial(const ponor_run *run) {
 
 static ponor_status run_serially(const ponor_run *run, int64_t count, pn_task *task,
                                  void *context) {
+    pn_float_mode mode;
+    pn_enter_default_mode(&mode);
     ponor_status status = PONOR_OK;
     for (int64_t index = 0; index < count && status == PONOR_OK; index++) {
         status = pn_cancelled(run) ? PONOR_CANCELLED : task(context, index, 0);
     }
+    pn_leave_default_mode(&mode);
     return status;
 }
 
@@ -96,7 +100,7 @@ static void poll_until_finished(loop *job, int others) {
     while (pn_atomic_add(&job->finished_workers, 0) < others) {
         double waited = omp_get_wtime() - start;
         if (waited >= spin_seconds) {
-            job->run->poll();
+            job->run->poll(job->run->poll_context);
             pn_nap(PN_MIN(waited / 64, 0.01));
         }
     }
@@ -112,7 +116,10 @@ ponor_status pn_parallel_for(const ponor_run *run, int workers, int64_t count, p
 #pragma omp parallel num_threads(workers)
     {
         int worker = omp_get_thread_num();
+        pn_float_mode mode;
+        pn_enter_default_mode(&mode);
         take_tasks(&job, worker);
+        pn_leave_default_mode(&mode);
         if (worker > 0) {
             pn_atomic_add(&job.finished_workers, 1);
         } else if (run && run->poll) {

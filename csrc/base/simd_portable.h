@@ -58,7 +58,6 @@ typedef pn_vi pn_vm;
     PN_INLINE void type##_store(void *to, type v) { memcpy(to, &v, sizeof v); }
 #define PN_A a.lane[i]
 #define PN_B b.lane[i]
-#define PN_C c.lane[i]
 
 PN_MEMORY_ACCESS(pn_vi)
 PN_MEMORY_ACCESS(pn_vf)

@@ -24,8 +24,6 @@ PN_INLINE int32_t pn_sets_find(int32_t *sets, int32_t item) {
     return item;
 }
 
-PN_INLINE int32_t pn_sets_size(const int32_t *sets, int32_t root) { return -sets[root]; }
-
 /// Merges the sets of `a` and `b`. Returns false if they were one already.
 PN_INLINE bool pn_sets_join(int32_t *sets, int32_t a, int32_t b) {
     a = pn_sets_find(sets, a);

@@ -69,7 +69,7 @@ ponor_status ponor_cave_level(const ponor_cave_def *cave, int32_t width, int32_t
     if (!info || width == 0 || height == 0) {
         return PONOR_BAD_ARGUMENT;
     }
-    if (width * height > PONOR_CAVE_MAX_LEVEL_TILES) {
+    if (width * height > PONOR_MAX_CAVE_LEVEL_TILES) {
         return PONOR_TOO_LARGE;
     }
     *info = (ponor_cave_level_info){.start = {-1, -1}, .goal = {-1, -1}};

@@ -40,7 +40,7 @@ ponor_status pn_check_cave(const ponor_cave_def *cave) {
         !pn_rule_is_valid(cave->rule)) {
         return PONOR_BAD_ARGUMENT;
     }
-    return cave->steps > PONOR_CAVE_MAX_STEPS ? PONOR_TOO_LARGE : PONOR_OK;
+    return cave->steps > PONOR_MAX_CAVE_STEPS ? PONOR_TOO_LARGE : PONOR_OK;
 }
 
 static ponor_rect whole_chunks(ponor_rect area) {

@@ -109,7 +109,10 @@ static ponor_status pan(ponor_window *window, int64_t x, int64_t y, const ponor_
 static ponor_status fill(ponor_window *window, int64_t x, int64_t y, const ponor_run *run) {
     int32_t side = window->chunks * CHUNK;
     window->tiles = PN_TAKE(&window->arena, uint8_t, (int64_t)side *side);
-    PN_TRY(window->tiles ? pan(window, x, y, run) : PONOR_OUT_OF_MEMORY);
+    // One whole chunk sizes the pool, since those at the world's edge are cut short.
+    PN_TRY(window->tiles ? generate(window, 0, 0) : PONOR_OUT_OF_MEMORY);
+    window->generated = 0;
+    PN_TRY(pan(window, x, y, run));
     // What a chunk needs varies a little with its alignment.
     window->pool.capacity = 2 * window->pool.most_used;
     window->pool.bytes = PN_TAKE(&window->arena, uint8_t, window->pool.capacity);
@@ -118,10 +121,11 @@ static ponor_status fill(ponor_window *window, int64_t x, int64_t y, const ponor
 
 ponor_status ponor_window_create(const ponor_cave_def *cave, int32_t chunks, int64_t x, int64_t y,
                                  ponor_window **window, const ponor_run *run) {
-    if (!cave || !window || chunks < 1 || chunks % 2 == 0) {
+    if (!window) {
         return PONOR_BAD_ARGUMENT;
     }
     *window = NULL;
+    PN_TRY(cave && chunks > 0 && chunks % 2 == 1 ? PONOR_OK : PONOR_BAD_ARGUMENT);
     PN_TRY(chunks <= PONOR_MAX_WINDOW_CHUNKS ? PONOR_OK : PONOR_TOO_LARGE);
     PN_TRY(pn_in_world(x) && pn_in_world(y) ? PONOR_OK : PONOR_OUT_OF_RANGE);
     pn_arena arena = pn_arena_open(run);

@@ -10,7 +10,7 @@ static const ponor_room_type default_room_types[] = {
 
 static const ponor_corridor_type default_corridor_types[] = {{1, 3}, {2, 1}};
 
-ponor_dungeon_def ponor_default_dungeon_def(void) {
+ponor_dungeon_def ponor_default_dungeon(void) {
     return (ponor_dungeon_def){
         .rooms = 150,
         .spawn_width = 48,

@@ -1,30 +1,20 @@
 // The second half of stage 7: a door wherever a corridor tile lies next to a room's floor.
-#include <string.h>
-
+#include "base/growing.h"
 #include "dungeon/draft.h"
 
 typedef struct door_list {
     ponor_door *doors;
-    int32_t count, capacity;
+    int32_t count;
+    int64_t capacity;
 } door_list;
 
 static const ponor_tile OUTWARD[4] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
 
 /// Makes space for `more` doors.
 static ponor_status reserve(pn_draft *draft, door_list *list, int32_t more) {
-    if (!list->doors || list->count + more > list->capacity) {
-        ponor_door *old = list->doors;
-        list->capacity = list->count + list->count / 2 + more;
-        list->doors = PN_TAKE(&draft->results, ponor_door, list->capacity);
-        if (!list->doors) {
-            return PONOR_OUT_OF_MEMORY;
-        }
-        if (old) {
-            memcpy(list->doors, old, (size_t)list->count * sizeof *old);
-            pn_arena_drop(&draft->results, old);
-        }
-    }
-    return PONOR_OK;
+    list->doors = pn_make_room(&draft->results, list->doors, sizeof *list->doors, list->count, more,
+                               &list->capacity);
+    return list->doors ? PONOR_OK : PONOR_OUT_OF_MEMORY;
 }
 
 /// Lists the doors on one side of the floor tiles in `part`.

@@ -1,6 +1,5 @@
 // Stage 4, and the tree of stage 5. Each zone gets its own triangulation and tree, and one
 // gate joins it to the next.
-#include "base/sort.h"
 #include "dungeon/draft.h"
 
 /// Space for the geometry of any one zone.
@@ -11,14 +10,13 @@ typedef struct workspace {
     ponor_edge *edges;
     double *weights;
     int32_t *tree;
-    uint64_t *keys; ///< twice the most edges, for sorting
 } workspace;
 
 static int32_t gather_points(const pn_draft *draft, const pn_zone *zone, workspace *work) {
     int32_t count = 0;
     for (int32_t i = zone->first; i < zone->end; i++) {
         pn_box box = draft->rooms[i].box;
-        if (draft->rooms[i].main) {
+        if (draft->rooms[i].is_main) {
             work->rooms[count] = i;
             work->points[count++] =
                 (ponor_point){box.low[PN_X] + box.high[PN_X], box.low[PN_Y] + box.high[PN_Y]};
@@ -32,23 +30,11 @@ static void add_edge(pn_draft *draft, int32_t first, int32_t second, ponor_edge_
     draft->roles[draft->edge_count++] = (uint8_t)role;
 }
 
-/// The order of the edges breaks ties and steers the dice, so it is part of the world.
-static void sort_edges(workspace *work, int32_t count) {
-    for (int32_t e = 0; e < count; e++) {
-        work->keys[e] = (uint64_t)work->edges[e].a << 32 | (uint32_t)work->edges[e].b;
-    }
-    pn_sort(work->keys, work->keys + count, count);
-    for (int32_t e = 0; e < count; e++) {
-        work->edges[e] = (ponor_edge){(int32_t)(work->keys[e] >> 32), (int32_t)work->keys[e]};
-    }
-}
-
 static ponor_status join_zone(pn_draft *draft, const pn_zone *zone, workspace *work) {
     int32_t points = gather_points(draft, zone, work), base = draft->edge_count, tree_count;
     PN_TRY(ponor_delaunay(work->points, points, &work->triangulation, draft->run));
     PN_TRY(ponor_delaunay_edges(&work->triangulation, work->edges, draft->run));
     int32_t count = (int32_t)ponor_delaunay_edge_count(&work->triangulation);
-    sort_edges(work, count);
     for (int32_t e = 0; e < count; e++) {
         int32_t a = work->rooms[work->edges[e].a], b = work->rooms[work->edges[e].b];
         work->weights[e] = (double)pn_box_separation(draft->rooms[a].box, draft->rooms[b].box);
@@ -69,7 +55,7 @@ static int32_t nearest_main_room(const pn_draft *draft, const pn_zone *zone, pn_
     int64_t least = INT64_MAX;
     for (int32_t i = zone->first; i < zone->end; i++) {
         int64_t separation = pn_box_separation(draft->rooms[i].box, target);
-        if (draft->rooms[i].main && i != shunned && separation < least) {
+        if (draft->rooms[i].is_main && i != shunned && separation < least) {
             least = separation;
             nearest = i;
         }
@@ -113,14 +99,13 @@ static workspace take_workspace(pn_arena *arena, int32_t mains) {
     work.edges = PN_TAKE(arena, ponor_edge, 3 * mains);
     work.weights = PN_TAKE(arena, double, 3 * mains);
     work.tree = PN_TAKE(arena, int32_t, mains);
-    work.keys = PN_TAKE(arena, uint64_t, 6 * mains);
     return work;
 }
 
 ponor_status pn_choose_edges(pn_draft *draft) {
     int32_t mains = 0;
     for (int32_t i = 0; i < draft->plan.room_count; i++) {
-        mains += draft->rooms[i].main;
+        mains += draft->rooms[i].is_main;
     }
     pn_arena *owner = draft->frames ? &draft->results : &draft->shared;
     draft->edges = PN_TAKE(owner, ponor_link, 3 * mains);

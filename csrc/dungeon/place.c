@@ -152,9 +152,9 @@ static void pick_main_rooms(pn_draft *draft, pn_bitmap close, const pn_zone *zon
     for (int round = 0; round < 2; round++) {
         for (int32_t rank = 0; rank < count && wanted > 0; rank++) {
             pn_room *room = ranked_room(draft, zone, ranks, rank);
-            if (room->fate == PONOR_ROOM_KEPT && !room->main &&
+            if (room->fate == PONOR_ROOM_KEPT && !room->is_main &&
                 (round || rank < required || !pn_bitmap_any(close, room->box))) {
-                room->main = true;
+                room->is_main = true;
                 wanted--;
                 pn_box around = pn_box_grown(room->box, MAIN_SPACING);
                 pn_bitmap_write(close, pn_box_intersection(around, zone->box), true);

@@ -8,7 +8,7 @@ typedef struct pn_room {
     uint16_t zone;
     uint8_t type, rotation;
     uint8_t fate; ///< a ponor_room_fate
-    bool main;
+    bool is_main;
 } pn_room;
 
 /// A room's box with its type's mask, if it has one.
@@ -74,5 +74,5 @@ PN_INLINE void pn_publish_room(const pn_room *room, ponor_room *result) {
     result->height = pn_box_side(room->box, PN_Y);
     result->type = room->type;
     result->rotation = room->rotation;
-    result->main = room->main;
+    result->is_main = room->is_main;
 }

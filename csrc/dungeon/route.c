@@ -316,13 +316,13 @@ static ponor_status route_on(pn_draft *draft, const layers *all) {
         const pn_room *room = &draft->rooms[i];
         PN_TRY(pn_checkpoint(draft, i));
         if (room->fate == PONOR_ROOM_KEPT) {
-            mark_room(all, room->main ? MAIN_ROOMS : OTHER_ROOMS, pn_room_floor(def, room));
+            mark_room(all, room->is_main ? MAIN_ROOMS : OTHER_ROOMS, pn_room_floor(def, room));
         }
     }
     PN_TRY(dig_all(draft, all));
     for (int32_t i = 0; i < draft->plan.room_count; i++) {
         pn_room *room = &draft->rooms[i];
-        if (room->fate == PONOR_ROOM_KEPT && !room->main &&
+        if (room->fate == PONOR_ROOM_KEPT && !room->is_main &&
             !is_crossed_cleanly(all->along[PN_X][CORRIDORS], pn_room_floor(def, room))) {
             room->fate = PONOR_ROOM_PASSED_BY;
         }

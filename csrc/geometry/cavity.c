@@ -1,6 +1,6 @@
 #include "geometry/cavity.h"
 
-#include "geometry/double_bits.h"
+#include "base/double_bits.h"
 #include "geometry/predicates.h"
 #include "geometry/spans.h"
 

@@ -1,4 +1,5 @@
 // From a tiling to the caller's arrays, in an order that depends on the input alone.
+#include "base/float_mode.h"
 #include "base/parallel.h"
 #include "base/status.h"
 #include "geometry/order.h"
@@ -157,7 +158,10 @@ ponor_status ponor_delaunay(const ponor_point *points, int32_t count, ponor_tria
         return PONOR_BAD_ARGUMENT;
     }
     pn_arena arena = pn_arena_open(run);
+    pn_float_mode mode;
+    pn_enter_default_mode(&mode);
     ponor_status status = triangulate(run, &arena, points, count, result);
+    pn_leave_default_mode(&mode);
     pn_arena_close(&arena);
     return status;
 }

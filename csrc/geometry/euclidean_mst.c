@@ -1,6 +1,7 @@
 // The shortest tree uses only Delaunay edges, and never the longest edge of a triangle.
+#include "base/double_bits.h"
+#include "base/float_mode.h"
 #include "base/status.h"
-#include "geometry/double_bits.h"
 #include "geometry/kruskal.h"
 #include "geometry/pairs.h"
 #include "geometry/predicates.h"
@@ -160,7 +161,10 @@ ponor_status ponor_euclidean_mst(const ponor_point *points, int32_t count, ponor
     }
     pn_arena arena = pn_arena_open(run);
     spanning job = {.points = points, .edges = edges, .lengths = lengths};
+    pn_float_mode mode;
+    pn_enter_default_mode(&mode);
     ponor_status status = span_points(run, &arena, &job, count);
+    pn_leave_default_mode(&mode);
     pn_arena_close(&arena);
     return status;
 }

@@ -2,7 +2,7 @@
 // nothing overflows or underflows, and the cost hardly depends on how far apart the values are.
 #pragma once
 
-#include "geometry/double_bits.h"
+#include "base/double_bits.h"
 
 enum { PN_MAX_TERMS = 48 };
 

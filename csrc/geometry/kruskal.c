@@ -2,12 +2,12 @@
 // join most nodes, so few of the heavy ones still link two trees and need sorting.
 #include "geometry/kruskal.h"
 
+#include "base/double_bits.h"
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/sort.h"
 #include "base/status.h"
 #include "base/union_find.h"
-#include "geometry/double_bits.h"
 #include "geometry/forest.h"
 #include "geometry/spans.h"
 

@@ -2,11 +2,11 @@
 // sorted. Items whose keys tie are then ordered among themselves in the same way.
 #include "geometry/order.h"
 
+#include "base/double_bits.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/sort.h"
 #include "base/status.h"
-#include "geometry/double_bits.h"
 #include "geometry/hilbert.h"
 #include "geometry/spans.h"
 

@@ -1,7 +1,7 @@
 #include "geometry/predicates.h"
 
+#include "base/double_bits.h"
 #include "base/integer.h"
-#include "geometry/double_bits.h"
 #include "geometry/exact_sum.h"
 
 /// The highest powers of two at which products of two, and of four, offsets stay finite.

@@ -1,9 +1,9 @@
 // From the caller's points to the vertices of a tiling: sorted, distinct and scaled.
 #include "geometry/tiling.h"
 
+#include "base/double_bits.h"
 #include "base/parallel.h"
 #include "base/status.h"
-#include "geometry/double_bits.h"
 #include "geometry/order.h"
 #include "geometry/predicates.h"
 #include "geometry/spans.h"

@@ -3,7 +3,8 @@
 // Points and sizes are (x, y) or (x, y, z). Arrays are dense, with x running fastest. In a grid,
 // 0 is open and any other byte is solid; grids that Ponor writes hold only 0 and 1. The caller
 // owns every output, and after a failure its contents are unspecified. Calls that share no output
-// may run at the same time.
+// may run at the same time. Keep the default floating-point mode: round to nearest, with
+// subnormals.
 #ifndef PONOR_H
 #define PONOR_H
 
@@ -31,7 +32,8 @@ extern "C" {
 typedef enum ponor_status {
     PONOR_OK = 0,
     PONOR_BAD_ARGUMENT,  ///< a null pointer, a negative size or a value that has no meaning
-    PONOR_NOT_FINITE,    ///< a NaN or an infinity
+    PONOR_NOT_FINITE,    ///< a NaN or an infinity among the data; as an option it may be a bad
+                         ///< argument
     PONOR_OUT_OF_RANGE,  ///< an index or a coordinate outside what it refers to
     PONOR_TOO_LARGE,     ///< a size past a stated limit
     PONOR_OUT_OF_MEMORY, ///< the allocator returned NULL
@@ -44,6 +46,7 @@ typedef enum ponor_status {
 PONOR_API const char *ponor_status_text(ponor_status status);
 
 /// Where working memory comes from. Any working thread may call it; Ponor aligns blocks itself.
+/// Its `context` must outlive every mesh, layout and other object that was made with it.
 typedef struct ponor_allocator {
     void *(*allocate)(void *context, size_t bytes);
     void (*release)(void *context, void *block);
@@ -57,7 +60,8 @@ typedef struct ponor_run {
     /// If not NULL, the call returns PONOR_CANCELLED soon after this becomes non-zero.
     const volatile int *cancel;
     /// If not NULL, called before each look at `cancel`, from any working thread.
-    void (*poll)(void);
+    void (*poll)(void *context);
+    void *poll_context;
     /// NULL for malloc and free.
     const ponor_allocator *allocator;
 } ponor_run;
@@ -170,8 +174,8 @@ PONOR_API ponor_status ponor_automaton(ponor_grid grid, ponor_rule rule, int32_t
 // ---- Caves ------------------------------------------------------------------------------------
 
 #define PONOR_CAVE_CHUNK 32
-#define PONOR_CAVE_MAX_STEPS 256
-#define PONOR_CAVE_MAX_LEVEL_TILES 268435456
+#define PONOR_MAX_CAVE_STEPS 256
+#define PONOR_MAX_CAVE_LEVEL_TILES 268435456
 
 typedef struct ponor_cave_def {
     uint64_t seed;
@@ -244,6 +248,9 @@ typedef struct ponor_world {
 
 /// The longest ray in a cave, in tiles: 2^20.
 #define PONOR_MAX_CAVE_RAY 1048576
+/// The most rays in a call, 2^40, and the most beams from one pose, 2^24.
+#define PONOR_MAX_RAYS 1099511627776
+#define PONOR_MAX_BEAMS 16777216
 
 /// `count` rays. Both arrays hold (x, y) pairs, or a single pair that all rays share.
 ///
@@ -379,8 +386,8 @@ typedef struct ponor_walker {
 PONOR_API ponor_walker ponor_default_walker(void);
 
 /// Puts the walker on open floor. From an open tile it only moves clear of the walls; from any
-/// other it goes to the centre of the nearest open one. PONOR_INFEASIBLE if there is none, in a
-/// cave within 256 tiles on each axis.
+/// other it goes to the centre of the nearest open one, counted from the closest tile that the
+/// world has. PONOR_INFEASIBLE if there is none, in a cave within 256 tiles on each axis.
 PONOR_API ponor_status ponor_walker_spawn(ponor_walker *walker, ponor_world world,
                                           const ponor_run *run);
 
@@ -415,7 +422,8 @@ PONOR_API ponor_status ponor_noise_grid(const ponor_noise_def *noise, int rank,
                                         const int64_t *origin, const int32_t *size, float *values,
                                         const ponor_run *run);
 
-/// Writes the noise at `count` points of `rank` coordinates each, 2 or 3, to `values`.
+/// Writes the noise at `count` points of `rank` coordinates each, 2 or 3, to `values`. It agrees
+/// with ponor_noise_grid to 2e-6, but not bit for bit.
 PONOR_API ponor_status ponor_noise_at(const ponor_noise_def *noise, int rank, const double *points,
                                       int32_t count, float *values, const ponor_run *run);
 
@@ -424,9 +432,9 @@ PONOR_API ponor_status ponor_noise_at(const ponor_noise_def *noise, int rank, co
 /// A terrain's chunks are PONOR_TERRAIN_CHUNK voxels wide and deep, and as high as the world.
 #define PONOR_TERRAIN_CHUNK 16
 #define PONOR_TERRAIN_HEIGHT 64
-#define PONOR_TERRAIN_MAX_OCTAVES 8
+#define PONOR_MAX_TERRAIN_OCTAVES 8
 /// The largest magnitude of a weight, a threshold or an amplitude.
-#define PONOR_TERRAIN_MAX_FACTOR 1000000
+#define PONOR_MAX_TERRAIN_FACTOR 1000000
 
 /// Endless hills with caves under them. A voxel is solid if it lies below its column's height,
 /// unless y > 0 and, in floats, weights[0] * opensimplex2 + weights[1] * opensimplex2s > threshold.
@@ -519,7 +527,7 @@ PONOR_API ponor_status ponor_mesh_volume(ponor_volume volume, const ponor_mesh_d
 /// Meshes the voxels over `area`, whose y and height run along z, against the world beyond it:
 /// the meshes of adjacent areas join without a seam. The world's underside has no faces. Cells
 /// count from (area.x, 0, area.y).
-PONOR_API ponor_status ponor_terrain_mesh(const ponor_terrain_def *terrain, ponor_rect area,
+PONOR_API ponor_status ponor_mesh_terrain(const ponor_terrain_def *terrain, ponor_rect area,
                                           const ponor_mesh_def *def, ponor_mesh *mesh,
                                           const ponor_run *run);
 
@@ -560,8 +568,8 @@ PONOR_API ponor_status ponor_mesh_draw(const ponor_mesh *mesh, const double view
 // ---- Streaming --------------------------------------------------------------------------------
 
 /// The longest view distance, in chunks.
-#define PONOR_MAX_VIEW_DISTANCE 64
-/// A chunk's slot is below this: (2 * PONOR_MAX_VIEW_DISTANCE + 3)^2.
+#define PONOR_MAX_STREAM_DISTANCE 64
+/// A chunk's slot is below this: (2 * PONOR_MAX_STREAM_DISTANCE + 3)^2.
 #define PONOR_STREAM_SLOTS 17161
 
 /// Meshes the terrain around a camera on a thread of its own, nearest chunks first.
@@ -575,7 +583,7 @@ typedef struct ponor_stream_def {
     ponor_terrain_def terrain;
     ponor_mesh_def mesh;
     /// Chunks load within this many of the camera's, in a straight line, and are dropped when they
-    /// are more than one further. From 0 to PONOR_MAX_VIEW_DISTANCE.
+    /// are more than one further. From 0 to PONOR_MAX_STREAM_DISTANCE.
     int32_t distance;
 } ponor_stream_def;
 
@@ -752,7 +760,7 @@ typedef struct ponor_dungeon_def {
 } ponor_dungeon_def;
 
 /// Its types are in static storage.
-PONOR_API ponor_dungeon_def ponor_default_dungeon_def(void);
+PONOR_API ponor_dungeon_def ponor_default_dungeon(void);
 
 /// Whether the non-zero bytes are at least two, are 4-connected and reach all four sides.
 PONOR_API bool ponor_floor_mask_is_valid(const uint8_t *floor, int32_t width, int32_t height);
@@ -782,7 +790,7 @@ typedef struct ponor_room {
     int32_t x, y, width, height; ///< the floor, in the level's tiles and after rotation
     int32_t type;
     uint8_t rotation; ///< quarter turns from +x toward +y
-    bool main;
+    bool is_main;
 } ponor_room;
 
 /// A band of `width` tiles, from (width - 1) / 2 before its centre line to width / 2 after it.
@@ -858,7 +866,8 @@ typedef struct ponor_layout {
     ponor_stages stages; ///< with PONOR_KEEP_STAGES
 } ponor_layout;
 
-/// The parts of a layout that cost extra. They never change the rest.
+/// The parts of a layout that cost extra. They never change the rest, but a room graph past
+/// PONOR_MAX_LINKS gives PONOR_TOO_LARGE.
 #define PONOR_KEEP_LINKS 1
 #define PONOR_KEEP_STAGES 2
 
@@ -965,10 +974,11 @@ typedef struct ponor_batch {
 PONOR_API ponor_status ponor_cave_levels(const ponor_cave_def *cave, ponor_seeds seeds,
                                          ponor_batch batch, int64_t *failed, const ponor_run *run);
 
-/// Builds one dungeon for each seed. Free each with ponor_layout_free; after a failure all are
-/// NULL.
+/// Builds one dungeon for each seed, as ponor_dungeon_layout would. Free each with
+/// ponor_layout_free; after a failure all are NULL.
 PONOR_API ponor_status ponor_dungeon_layouts(const ponor_dungeon_def *dungeon, ponor_seeds seeds,
-                                             ponor_layout **layouts, const ponor_run *run);
+                                             int keep, ponor_layout **layouts,
+                                             const ponor_run *run);
 
 /// Writes the width and then the height of each of `count` layouts to `sizes`.
 PONOR_API ponor_status ponor_layout_sizes(ponor_layout *const *layouts, int64_t count,

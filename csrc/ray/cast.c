@@ -8,8 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { TASK_RAYS = 8 * PN_BATCH_RAYS, MAX_BEAMS = 1 << 24 };
-#define MAX_RAYS ((int64_t)1 << 40)
+enum { TASK_RAYS = 8 * PN_BATCH_RAYS };
 
 // A walked ray may be too long for 32 bits, so it is recorded as starting one step before its wall.
 static void record_last_step(pn_ray_batch *batch, int i, pn_ray ray) {
@@ -123,7 +122,7 @@ ponor_status ponor_cast_rays(ponor_world world, ponor_rays rays, double max_dist
     if (rays.count < 0 || (rays.count > 0 && (!rays.origins || !rays.directions))) {
         return PONOR_BAD_ARGUMENT;
     }
-    if (rays.count > MAX_RAYS) {
+    if (rays.count > PONOR_MAX_RAYS) {
         return PONOR_TOO_LARGE;
     }
     pn_cast cast = {.rays = rays, .hits = hits, .max_distance = max_distance};
@@ -141,7 +140,7 @@ ponor_status ponor_lidar(ponor_world world, const double *poses, int64_t count,
         !(circle || (lidar.fov >= 0 && lidar.fov < 2 * PN_PI))) {
         return PONOR_BAD_ARGUMENT;
     }
-    if (lidar.beams > MAX_BEAMS || count > MAX_RAYS / lidar.beams) {
+    if (lidar.beams > PONOR_MAX_BEAMS || count > PONOR_MAX_RAYS / lidar.beams) {
         return PONOR_TOO_LARGE;
     }
     pn_cast cast = {.poses = poses, .ranges = distances, .max_distance = lidar.max_distance};

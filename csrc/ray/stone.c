@@ -17,9 +17,9 @@ typedef struct stone_style {
 } stone_style;
 
 static const stone_style styles[PN_SURFACES] = {
-    [PN_WALL] = {3, 4, 64, 100, 220, {236, 200, 156}, {168, 168, 172}},
-    [PN_FLOOR] = {5, 5, 48, 150, 90, {122, 96, 70}, {88, 90, 72}},
-    [PN_CEILING] = {3, 3, 90, 170, 260, {74, 66, 66}, {52, 58, 72}},
+    [PN_SURFACE_WALL] = {3, 4, 64, 100, 220, {236, 200, 156}, {168, 168, 172}},
+    [PN_SURFACE_FLOOR] = {5, 5, 48, 150, 90, {122, 96, 70}, {88, 90, 72}},
+    [PN_SURFACE_CEILING] = {3, 3, 90, 170, 260, {74, 66, 66}, {52, 58, 72}},
 };
 
 // The bits for a cell of a lattice that repeats. Its coordinates are at least -1.

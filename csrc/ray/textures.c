@@ -39,16 +39,16 @@ static void fill_level(ponor_textures *textures, const ponor_image images[PN_SUR
     pn_texel_pair *wall = textures->pairs + pn_level_start(textures, true, level);
     for (int32_t v = 0; v < side; v++, ground += textures->stride) {
         for (int32_t u = 0; u < side; u++) {
-            ground[u] = (pn_texel_pair){texel(images[PN_CEILING], side, u, v),
-                                        texel(images[PN_FLOOR], side, u, v)};
+            ground[u] = (pn_texel_pair){texel(images[PN_SURFACE_CEILING], side, u, v),
+                                        texel(images[PN_SURFACE_FLOOR], side, u, v)};
         }
     }
     // One row more than half, for a pixel whose centre is exactly on the wall's edge.
     for (int32_t v = 0; v <= side / 2; v++, wall += textures->stride) {
         int32_t lower = PN_MIN(side / 2 + v, side - 1);
         for (int32_t u = 0; u < side; u++) {
-            wall[u] = (pn_texel_pair){texel(images[PN_WALL], side, u, side - 1 - lower),
-                                      texel(images[PN_WALL], side, u, lower)};
+            wall[u] = (pn_texel_pair){texel(images[PN_SURFACE_WALL], side, u, side - 1 - lower),
+                                      texel(images[PN_SURFACE_WALL], side, u, lower)};
         }
     }
 }

@@ -32,7 +32,12 @@ static inline pn_texel_pair pn_mean_colours(const ponor_textures *textures, bool
     return textures->pairs[pn_level_start(textures, wall, textures->bits)];
 }
 
-typedef enum pn_surface { PN_WALL, PN_FLOOR, PN_CEILING, PN_SURFACES } pn_surface;
+typedef enum pn_surface {
+    PN_SURFACE_WALL,
+    PN_SURFACE_FLOOR,
+    PN_SURFACE_CEILING,
+    PN_SURFACES
+} pn_surface;
 
 enum { PN_STONE_SIDE = 128 };
 

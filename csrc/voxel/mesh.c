@@ -72,7 +72,7 @@ static int64_t face_bound(const job *work) {
 static int64_t mesh_block(const job *work, int64_t index, int worker, ponor_quad *quads) {
     int32_t first[3];
     for (int axis = 0; axis < 3; axis++) {
-        first[axis] = (int32_t)(index % work->blocks[axis]) * PN_BLOCK_SIDE;
+        first[axis] = (int32_t)(index % work->blocks[axis]) * PN_MESH_BLOCK_SIDE;
         index /= work->blocks[axis];
     }
     return work->mesher->mesh(work->volume, first, work->def, work->workers[worker].scratch, quads);
@@ -197,7 +197,7 @@ ponor_status pn_mesh_bits(const pn_bit_volume *volume, ponor_mesh_def def, ponor
                           const ponor_run *run) {
     job work = {.mesher = PN_BEST_ISA(pn_mesher), .volume = volume, .def = def, .block_count = 1};
     for (int axis = 0; axis < 3; axis++) {
-        work.blocks[axis] = pn_ceil_div(volume->size[axis], PN_BLOCK_SIDE);
+        work.blocks[axis] = pn_ceil_div(volume->size[axis], PN_MESH_BLOCK_SIDE);
         work.block_count *= work.blocks[axis];
     }
     pn_arena kept = pn_arena_open(run);

@@ -6,8 +6,8 @@
 
 enum {
     /// A block and one voxel on either side of it fill a 32-bit word.
-    PN_BLOCK_SIDE = PONOR_MAX_QUAD_SIDE,
-    PN_BLOCK_MAX_QUADS = 3 * PN_BLOCK_SIDE * PN_BLOCK_SIDE * (PN_BLOCK_SIDE + 1),
+    PN_MESH_BLOCK_SIDE = PONOR_MAX_QUAD_SIDE,
+    PN_BLOCK_MAX_QUADS = 3 * PN_MESH_BLOCK_SIDE * PN_MESH_BLOCK_SIDE * (PN_MESH_BLOCK_SIDE + 1),
     /// Whole vectors are stored, so a buffer needs this much room past its last quad.
     PN_QUAD_SLACK = 16
 };

@@ -12,7 +12,11 @@
 #include "voxel/mesh.h"
 #include "voxel/mesh_transpose.h"
 
-enum { SPAN = 32, PLANE = SPAN * SPAN, LIST_ROOM = 2 * PN_BLOCK_SIDE * PN_BLOCK_SIDE + 24 };
+enum {
+    SPAN = 32,
+    PLANE = SPAN * SPAN,
+    LIST_ROOM = 2 * PN_MESH_BLOCK_SIDE * PN_MESH_BLOCK_SIDE + 24
+};
 
 /// Indexed [row][layer]. Row, layer and bit 0 hold the neighbours before the block.
 typedef uint32_t plane[SPAN][SPAN];
@@ -321,7 +325,7 @@ static int64_t mesh_block(const pn_bit_volume *volume, const int32_t first[3], p
     int size[3];
     uint32_t first_cell = 0;
     for (int axis = 0; axis < 3; axis++) {
-        size[axis] = (int)PN_MIN(volume->size[axis] - first[axis], PN_BLOCK_SIDE);
+        size[axis] = (int)PN_MIN(volume->size[axis] - first[axis], PN_MESH_BLOCK_SIDE);
         first_cell += (uint32_t)(first[axis] * step[axis]);
     }
     int64_t count = 0;

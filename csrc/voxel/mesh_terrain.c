@@ -62,7 +62,7 @@ static ponor_status fill_and_mesh(const ponor_terrain_def *terrain, ponor_rect a
     return pn_mesh_bits(&bits, def, mesh, run);
 }
 
-ponor_status ponor_terrain_mesh(const ponor_terrain_def *terrain, ponor_rect area,
+ponor_status ponor_mesh_terrain(const ponor_terrain_def *terrain, ponor_rect area,
                                 const ponor_mesh_def *def, ponor_mesh *mesh, const ponor_run *run) {
     if (!mesh) {
         return PONOR_BAD_ARGUMENT;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/compiler.h"
+#include "base/double_bits.h"
 #include "ponor.h"
 
 #include <string.h>
@@ -27,14 +28,8 @@ typedef struct pn_noise_field {
 /// `noise` must be valid and `rank` 2 or 3.
 pn_noise_field pn_make_noise_field(const ponor_noise_def *noise, int rank);
 
-PN_INLINE uint64_t pn_double_bits(double value) {
-    uint64_t bits = 0;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
 PN_INLINE double pn_top_26_bits(double value) {
-    uint64_t bits = pn_double_bits(value) >> 27 << 27;
+    uint64_t bits = pn_bits_of(value) >> 27 << 27;
     memcpy(&value, &bits, sizeof value);
     return value;
 }
@@ -49,8 +44,7 @@ PN_INLINE uint64_t pn_phase(double position, pn_rate rate) {
     double whole = exact + to_whole;
     double rest =
         (exact - (whole - to_whole)) + ((position - head) * rate.high + position * rate.low);
-    return (pn_double_bits(whole) << 32) +
-           (pn_double_bits(rest + to_fraction) - pn_double_bits(to_fraction));
+    return (pn_bits_of(whole) << 32) + (pn_bits_of(rest + to_fraction) - pn_bits_of(to_fraction));
 }
 
 /// What one coordinate of a position adds to its own lattice coordinate alone, and to all of them.

@@ -13,7 +13,7 @@ static bool all_within(const double *numbers, int count, double limit) {
     // Magnitudes order as their bits do, with NaN above the rest.
     uint64_t signs = 0;
     for (int i = 0; i < count; i++) {
-        signs |= pn_double_bits(limit) - pn_double_bits(fabs(numbers[i]));
+        signs |= pn_bits_of(limit) - pn_bits_of(fabs(numbers[i]));
     }
     return signs >> 63 == 0;
 }

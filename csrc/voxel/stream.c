@@ -11,7 +11,7 @@
 #include <math.h>
 
 enum {
-    FARTHEST = PONOR_MAX_VIEW_DISTANCE,
+    FARTHEST = PONOR_MAX_STREAM_DISTANCE,
     RING_SIDE = 2 * FARTHEST + 3,
     QUEUE_ROOM = 256,
 };
@@ -111,7 +111,7 @@ static void make_chunk(ponor_stream *stream, chunk place) {
     ponor_run run = {.threads = 1, .allocator = &stream->arena.allocator};
     ponor_mesh_free(&made->mesh);
     ponor_status status =
-        ponor_terrain_mesh(&def.terrain, area_of(place), &def.mesh, &made->mesh, &run);
+        ponor_mesh_terrain(&def.terrain, area_of(place), &def.mesh, &made->mesh, &run);
 
     pn_thread_lock(stream->thread);
     stream->failure = status;

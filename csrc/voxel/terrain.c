@@ -29,10 +29,10 @@ void ponor_terrain_noise_seeds(uint64_t seed, uint32_t noise_seeds[3]) {
 }
 
 ponor_status pn_check_terrain(const ponor_terrain_def *terrain) {
-    if (!terrain || terrain->octaves < 1 || terrain->octaves > PONOR_TERRAIN_MAX_OCTAVES) {
+    if (!terrain || terrain->octaves < 1 || terrain->octaves > PONOR_MAX_TERRAIN_OCTAVES) {
         return PONOR_BAD_ARGUMENT;
     }
-    const double most = PONOR_TERRAIN_MAX_FACTOR;
+    const double most = PONOR_MAX_TERRAIN_FACTOR;
     const struct {
         double value, low, high;
     } fields[] = {

@@ -6,7 +6,7 @@
 
 /// A recipe in the form that the kernels use.
 typedef struct pn_terrain_fields {
-    pn_noise_field caves[2], surface[PONOR_TERRAIN_MAX_OCTAVES];
+    pn_noise_field caves[2], surface[PONOR_MAX_TERRAIN_OCTAVES];
     float weights[2], threshold;
     float base_height, first_amplitude;
     int32_t surface_offset[2]; ///< added to a column's x and z

@@ -37,11 +37,11 @@ static voxel_ray quantise(const double origin[3], const double direction[3]) {
     for (int axis = 0; axis < 3; axis++) {
         pn_ray_axis exact = pn_quantise_axis(pn_vd_set(origin[axis]), pn_vd_set(direction[axis]),
                                              pn_vd_set(largest));
-        double run = exact.run.lane[0];
-        ray.start[axis] = ray.cell[axis] = (int64_t)exact.cell.lane[0];
+        double run = pn_vd_first(exact.run);
+        ray.start[axis] = ray.cell[axis] = (int64_t)pn_vd_first(exact.cell);
         ray.run[axis] = (int64_t)fabs(run);
         ray.step[axis] = run < 0 ? -1 : 1;
-        ray.gap[axis] = exact.gap.lane[0];
+        ray.gap[axis] = pn_vd_first(exact.gap);
         ray.length += run * run;
         gaps[axis] = (int64_t)(ray.gap[axis] * PN_FIXED_ONE);
     }

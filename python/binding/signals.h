@@ -8,14 +8,15 @@
 // BEGIN DECLARATIONS
 extern "Python" void run_signal_handlers(void);
 extern unsigned long main_thread;
-void poll_signals(void);
+void poll_signals(void *context);
 // END DECLARATIONS
 #endif
 
 static void run_signal_handlers(void);
 static unsigned long main_thread;
 
-static void poll_signals(void) {
+static void poll_signals(void *context) {
+    (void)context;
     // Taking the GIL can cost a whole switch interval, so do it ten times a second at most.
     static long long last_tenth;
     struct timespec now;

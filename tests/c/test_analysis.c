@@ -85,7 +85,7 @@ static ponor_status measure_layout(void *layout, const ponor_run *run) {
 }
 
 static void check_layout(void) {
-    ponor_dungeon_def dungeon = ponor_default_dungeon_def();
+    ponor_dungeon_def dungeon = ponor_default_dungeon();
     ponor_layout *layout = NULL;
     CHECK_OK(ponor_dungeon_layout(&dungeon, PONOR_KEEP_LINKS, &layout, NULL));
     check_allocation_failures(measure_layout, layout);

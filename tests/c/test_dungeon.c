@@ -28,7 +28,7 @@ static ponor_status generate(void *context, const ponor_run *run) {
 }
 
 static void test_hard_use(void) {
-    request job = {.def = ponor_default_dungeon_def(), .keep = EVERYTHING};
+    request job = {.def = ponor_default_dungeon(), .keep = EVERYTHING};
     job.def.locks = 2;
     job.def.loops = 1;
     check_allocation_failures(generate, &job);
@@ -41,7 +41,7 @@ static void test_hard_use(void) {
 }
 
 static void test_bad_arguments(void) {
-    const ponor_dungeon_def good = ponor_default_dungeon_def();
+    const ponor_dungeon_def good = ponor_default_dungeon();
     ponor_layout *layout;
     CHECK(ponor_dungeon_layout(NULL, 0, &layout, NULL) == PONOR_BAD_ARGUMENT);
     CHECK(ponor_dungeon_layout(&good, 0, NULL, NULL) == PONOR_BAD_ARGUMENT);
@@ -161,7 +161,7 @@ static void test_accepted_recipes_are_playable(void) {
             rooms[t] = random_room_type(&random);
         }
         ponor_corridor_type corridors[2] = {{1, 1}, {roll(&random, 1, 6), 1}};
-        ponor_dungeon_def def = ponor_default_dungeon_def();
+        ponor_dungeon_def def = ponor_default_dungeon();
         def.room_types = rooms;
         def.corridor_types = corridors;
         def.seed = random;

@@ -26,7 +26,8 @@ static ponor_status mesh_volume(void *def, const ponor_run *run) {
     return PONOR_OK;
 }
 
-static void stall_now_and_then(void) {
+static void stall_now_and_then(void *context) {
+    (void)context;
     static volatile int64_t polls;
     if (pn_atomic_add(&polls, 1) % 32 == 0) {
         for (clock_t start = clock(); clock() - start < CLOCKS_PER_SEC / 500;) {
@@ -44,7 +45,7 @@ static ponor_status mesh_volume_with_stalls(void *def, const ponor_run *run) {
 static ponor_status mesh_terrain(void *def, const ponor_run *run) {
     ponor_terrain_def terrain = ponor_default_terrain();
     ponor_mesh mesh;
-    PN_TRY(ponor_terrain_mesh(&terrain, (ponor_rect){-70, 1000000000, 130, 5}, def, &mesh, run));
+    PN_TRY(ponor_mesh_terrain(&terrain, (ponor_rect){-70, 1000000000, 130, 5}, def, &mesh, run));
     digest_and_free(&mesh);
     return PONOR_OK;
 }
@@ -133,7 +134,7 @@ static void test_refusals(void) {
           PONOR_BAD_ARGUMENT);
     CHECK(ponor_mesh_volume((ponor_volume){voxels, 2048, 1024, 1024}, &def, &mesh, NULL) ==
           PONOR_TOO_LARGE);
-    CHECK(ponor_terrain_mesh(&terrain, (ponor_rect){0, 0, 2049, 2048}, &def, &mesh, NULL) ==
+    CHECK(ponor_mesh_terrain(&terrain, (ponor_rect){0, 0, 2049, 2048}, &def, &mesh, NULL) ==
           PONOR_TOO_LARGE);
     double matrix[16] = {NAN};
     ponor_frustum frustum;

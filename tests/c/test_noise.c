@@ -109,7 +109,7 @@ static void test_bad_terrain(void) {
     terrain.weights[1] = INFINITY;
     CHECK(ponor_terrain_region(&terrain, column, voxels, NULL) == PONOR_NOT_FINITE);
     terrain = ponor_default_terrain();
-    terrain.octaves = PONOR_TERRAIN_MAX_OCTAVES + 1;
+    terrain.octaves = PONOR_MAX_TERRAIN_OCTAVES + 1;
     CHECK(ponor_terrain_region(&terrain, column, voxels, NULL) == PONOR_BAD_ARGUMENT);
 }
 

@@ -11,7 +11,8 @@ static _Thread_local bool is_caller;
 #endif
 static volatile int helper_started, caller_finished, cancel;
 
-static void poll(void) {
+static void poll(void *context) {
+    (void)context;
     if (is_caller && pn_atomic_load(&caller_finished)) {
         pn_atomic_store(&cancel, 1);
     }

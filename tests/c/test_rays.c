@@ -137,7 +137,10 @@ static ponor_status make_stone(void *unused, const ponor_run *run) {
 static volatile int stop;
 static int polls;
 
-static void stop_at_the_second_poll(void) { stop = ++polls >= 2; }
+static void stop_at_the_second_poll(void *context) {
+    (void)context;
+    stop = ++polls >= 2;
+}
 
 // The first poll comes before any ray, so the second must come from among the steps of this one.
 static void test_cancelling_a_long_ray(void) {

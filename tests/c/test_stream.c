@@ -20,7 +20,7 @@ static viewer view;
 static void check_against_direct_mesh(const ponor_chunk_event *event) {
     ponor_rect area = {event->cx * 16, event->cz * 16, 16, 16};
     ponor_mesh direct;
-    CHECK_OK(ponor_terrain_mesh(&view.def.terrain, area, &view.def.mesh, &direct, NULL));
+    CHECK_OK(ponor_mesh_terrain(&view.def.terrain, area, &view.def.mesh, &direct, NULL));
     CHECK(direct.count == event->mesh.count);
     CHECK(memcmp(direct.quads, event->mesh.quads, (size_t)direct.count * sizeof(ponor_quad)) == 0);
     ponor_mesh_free(&direct);
@@ -105,7 +105,7 @@ static void test_world_edge(void) {
     CHECK_OK(catch_up(0));
     CHECK(view.held == 3);
     CHECK(ponor_stream_move(view.stream, 1e300, 0) == PONOR_OUT_OF_RANGE);
-    view.def.distance = PONOR_MAX_VIEW_DISTANCE + 1;
+    view.def.distance = PONOR_MAX_STREAM_DISTANCE + 1;
     CHECK(ponor_stream_change(view.stream, &view.def) == PONOR_TOO_LARGE);
     ponor_stream_destroy(view.stream);
 }

@@ -30,13 +30,13 @@ static ponor_status use_caves(void *context, const ponor_run *run) {
 
 static ponor_status use_dungeons(void *context, const ponor_run *run) {
     ponor_seeds seeds = {seed_values, *(int *)context};
-    ponor_dungeon_def dungeon = ponor_default_dungeon_def();
+    ponor_dungeon_def dungeon = ponor_default_dungeon();
     dungeon.rooms = 16;
     dungeon.locks = 1;
     dungeon.bounded = true;
     dungeon.bounds_width = dungeon.bounds_height = SIDE;
     ponor_layout *layouts[WORLDS];
-    ponor_status status = ponor_dungeon_layouts(&dungeon, seeds, layouts, run);
+    ponor_status status = ponor_dungeon_layouts(&dungeon, seeds, 0, layouts, run);
     if (status == PONOR_OK) {
         status = ponor_pack_layouts(layouts, seeds.count, batch, run);
     }

@@ -67,7 +67,7 @@ def plain(value):
     [
         (ponor.Cave, lib.ponor_default_cave),
         (ponor.Terrain, lib.ponor_default_terrain),
-        (ponor.Dungeon, lib.ponor_default_dungeon_def),
+        (ponor.Dungeon, lib.ponor_default_dungeon),
     ],
 )
 def test_the_defaults_are_the_same_in_python_and_c(kind, default):

@@ -112,7 +112,7 @@ def test_against_and_record_exclude_each_other(tmp_path, capsys):
 def test_the_scenes_call_every_function_that_computes():
     folder = Path(__file__).resolve().parents[2] / "golden"
     source = "".join(path.read_text() for path in folder.glob("*.c"))
-    # A stream's order depends on timing, and its meshes are those of ponor_terrain_mesh.
+    # A stream's order depends on timing, and its meshes are those of ponor_mesh_terrain.
     heavy = [
         name
         for name in dir(lib)

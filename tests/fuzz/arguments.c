@@ -65,7 +65,7 @@ static void read_cave(source *in, ponor_cave_def *cave) {
     *cave = ponor_default_cave();
     cave->seed = take(in, 2);
     cave->fill = real(in, 0.2, 0.8);
-    cave->steps = integer(in, 0, 12, PONOR_CAVE_MAX_STEPS);
+    cave->steps = integer(in, 0, 12, PONOR_MAX_CAVE_STEPS);
     cave->connect = take(in, 1) % 4 != 0;
     uint64_t rule = take(in, 4) & (rarely(in) ? 0xffffffff : 0x01ff01ff);
     if (take(in, 1) & 1) {
@@ -85,7 +85,7 @@ static void read_noise(source *in, ponor_noise_def *noise, ponor_terrain_def *te
     terrain->base_height = real(in, 1, PONOR_TERRAIN_HEIGHT);
     terrain->amplitude = real(in, 0, 80);
     terrain->surface_frequency = real(in, 0.001, 0.25);
-    terrain->octaves = integer(in, 1, 8, PONOR_TERRAIN_MAX_OCTAVES);
+    terrain->octaves = integer(in, 1, 8, PONOR_MAX_TERRAIN_OCTAVES);
 }
 
 static void read_view(source *in, ponor_view_def *view) {

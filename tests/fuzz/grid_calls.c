@@ -103,7 +103,7 @@ static ponor_status dungeon_levels(trial *t, const arguments *a, const ponor_run
     const ponor_dungeon_def *dungeon = INPUT(ponor_dungeon_def, &a->dungeon, 1);
     ponor_seeds seeds = any_seeds(t, a);
     ponor_layout **layouts = SCRATCH(ponor_layout *, seeds.count);
-    ponor_status status = ponor_dungeon_layouts(dungeon, seeds, layouts, run);
+    ponor_status status = ponor_dungeon_layouts(dungeon, seeds, 0, layouts, run);
     if (status == PONOR_OK) {
         status = ponor_layout_sizes(layouts, seeds.count, OUTPUT(int32_t, 2 * seeds.count));
     }

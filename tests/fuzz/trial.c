@@ -105,12 +105,10 @@ static void release(void *context, void *block) {
     t->counter.allocator.release(&t->counter, block);
 }
 
-// A run's poll takes no context.
-static volatile int64_t polls_left;
 static volatile int cancel;
 
-static void count_poll(void) {
-    if (pn_atomic_add(&polls_left, -1) <= 0) {
+static void count_poll(void *polls_left) {
+    if (pn_atomic_add(polls_left, -1) <= 0) {
         pn_atomic_store(&cancel, 1);
     }
 }
@@ -129,9 +127,10 @@ static fuzzed_call *call_number(int number) {
 static outcome attempt(const arguments *a, int threads, int failing_allocation, int polls) {
     trial t = {.arguments = a};
     ponor_allocator allocator = {allocate, release, &t};
-    ponor_run run = {counting_run(&t.counter, threads).threads, &cancel, count_poll, &allocator};
+    int64_t polls_left = polls;
+    ponor_run run = {counting_run(&t.counter, threads).threads, &cancel, count_poll, &polls_left,
+                     &allocator};
     t.counter.failing_call = failing_allocation;
-    polls_left = polls;
     cancel = 0;
     ponor_digest_begin(&t.digest);
     outcome result = {.status = call_number(a->call)(&t, a, &run)};

@@ -72,7 +72,7 @@ static ponor_status mesh_terrain(trial *t, const arguments *a, const ponor_run *
     const ponor_terrain_def *world = INPUT(ponor_terrain_def, &a->terrain, 1);
     ponor_mesh_def def = any_mesh_def(a);
     ponor_mesh mesh;
-    PN_TRY(ponor_terrain_mesh(world, any_area(a), INPUT(ponor_mesh_def, &def, 1), &mesh, run));
+    PN_TRY(ponor_mesh_terrain(world, any_area(a), INPUT(ponor_mesh_def, &def, 1), &mesh, run));
     OBSERVE(mesh.quads, mesh.count);
     ponor_mesh_free(&mesh);
     return PONOR_OK;

@@ -19,10 +19,10 @@ CHUNK: int = lib.PONOR_CAVE_CHUNK
 def level_size(width: Any, height: Any) -> tuple[int, int]:
     """The size of a cave level, checked against the limits."""
     size = integer(width, "width", 3, MAX_SIDE), integer(height, "height", 3, MAX_SIDE)
-    if size[0] * size[1] > lib.PONOR_CAVE_MAX_LEVEL_TILES:
+    if size[0] * size[1] > lib.PONOR_MAX_CAVE_LEVEL_TILES:
         raise ValueError(
             f"a level of {width} x {height} is too large; the limit is "
-            f"{lib.PONOR_CAVE_MAX_LEVEL_TILES:,} tiles"
+            f"{lib.PONOR_MAX_CAVE_LEVEL_TILES:,} tiles"
         )
     return size
 
@@ -44,7 +44,7 @@ class Cave(Recipe):
     )
     rule: str = setting(CAVE_RULE, "The automaton's B/S rule.", canonical_rule)
     steps: int = setting(
-        5, "Generations of the rule.", integer, 0, lib.PONOR_CAVE_MAX_STEPS, usual=(0, 20)
+        5, "Generations of the rule.", integer, 0, lib.PONOR_MAX_CAVE_STEPS, usual=(0, 20)
     )
     connect: bool = setting(True, "Dig until every open tile can reach every other.", flag)
 

@@ -11,7 +11,7 @@ from ponor.base.recipe import Recipe, setting
 from ponor.dungeon.layouts import Layout, make_layout
 from ponor.dungeon.parts import CorridorType, RoomType, as_types, optional
 
-_DEFAULT = lib.ponor_default_dungeon_def()
+_DEFAULT = lib.ponor_default_dungeon()
 _ROOM_TYPES = tuple(
     RoomType(
         name=name,

@@ -48,6 +48,7 @@ def _layouts(dungeon: Dungeon, seeds: NDArray[np.uint64], threads: int | None) -
             lib.ponor_dungeon_layouts,
             dungeon._definition,
             seeds_view(seeds),
+            0,
             layouts,
             threads=threads,
         )

@@ -173,7 +173,7 @@ def terrain_mesh(
             f"{side:,} on a side and {columns:,} columns. Meshes of smaller regions join seamlessly"
         )
     return _build(
-        lib.ponor_terrain_mesh,
+        lib.ponor_mesh_terrain,
         terrain,
         area,
         origin=(x, 0, z),

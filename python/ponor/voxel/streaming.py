@@ -60,7 +60,7 @@ class Stream:
     def _definition(self, terrain: Terrain, distance: int) -> Any:
         if not isinstance(terrain, Terrain):
             raise TypeError(f"terrain must be a Terrain, not {type(terrain).__name__}")
-        distance = integer(distance, "distance", 0, lib.PONOR_MAX_VIEW_DISTANCE)
+        distance = integer(distance, "distance", 0, lib.PONOR_MAX_STREAM_DISTANCE)
         fields = terrain._definition[0], self._mesh_definition[0], distance
         return ffi.new("ponor_stream_def *", fields)
 

@@ -17,7 +17,7 @@ CHUNK: int = lib.PONOR_TERRAIN_CHUNK
 HEIGHT: int = lib.PONOR_TERRAIN_HEIGHT
 
 _DEFAULT = lib.ponor_default_terrain()
-_MOST: int = lib.PONOR_TERRAIN_MAX_FACTOR
+_MOST: int = lib.PONOR_MAX_TERRAIN_FACTOR
 _CHUNK_RANGE = -WORLD_LIMIT // CHUNK, WORLD_LIMIT // CHUNK - 1
 
 
@@ -90,8 +90,8 @@ class Terrain(Recipe):
         "Layers of surface noise, each twice as fine and half as high as the last.",
         integer,
         1,
-        lib.PONOR_TERRAIN_MAX_OCTAVES,
-        usual=(1, lib.PONOR_TERRAIN_MAX_OCTAVES),
+        lib.PONOR_MAX_TERRAIN_OCTAVES,
+        usual=(1, lib.PONOR_MAX_TERRAIN_OCTAVES),
     )
 
     @lazy
