@@ -25,3 +25,7 @@ PN_DECLARE_PER_ISA(pn_pack_kernel, pn_pack_rows);
 typedef void pn_unpack_kernel(uint8_t *tiles, int64_t pitch, pn_bit_grid bits, int32_t first,
                               int32_t width, int32_t height);
 PN_DECLARE_PER_ISA(pn_unpack_kernel, pn_unpack_rows);
+
+/// Swaps the axes of 64 rows of one word, in place.
+typedef void pn_transpose_kernel(uint64_t *rows);
+PN_DECLARE_PER_ISA(pn_transpose_kernel, pn_transpose_square);

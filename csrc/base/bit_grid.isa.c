@@ -14,3 +14,18 @@ void PN_THIS_ISA(pn_unpack_rows)(uint8_t *tiles, int64_t pitch, pn_bit_grid bits
         pn_unpack_row(tiles + y * pitch, pn_bit_row(bits, y), first, width);
     }
 }
+
+void PN_THIS_ISA(pn_transpose_square)(uint64_t *rows) {
+    PN_UNROLL
+    for (int level = 0; level < 6; level++) {
+        int apart = 1 << level;
+        uint64_t mask = UINT64_MAX / (((uint64_t)1 << apart) + 1);
+        for (int first = 0; first < 64; first += 2 * apart) {
+            for (int i = first; i < first + apart; i++) {
+                uint64_t moved = (rows[i] >> apart ^ rows[i + apart]) & mask;
+                rows[i + apart] ^= moved;
+                rows[i] ^= moved << apart;
+            }
+        }
+    }
+}

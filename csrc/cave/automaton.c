@@ -1,5 +1,6 @@
 // A grid is cut into patches that fit in the cache. In each round, a patch is copied with a halo
 // and run for several generations, so memory is crossed once a round and not once a generation.
+// A tall, narrow grid would leave lanes empty, so it is run with its axes swapped.
 #include "base/parallel.h"
 #include "base/status.h"
 #include "cave/step.h"
@@ -10,11 +11,14 @@ enum {
     ROUND_STEPS = 16, // at most 64, the width of the halo at the sides
     PATCH_WORDS = 126,
     PATCH_ROWS = 256,
+    WIDEST_SWAPPED = 192,
+    LOWEST_SWAPPED = 512,
     CELL_STEPS_PER_SHARE = 1 << 23,
 };
 
 typedef struct automaton_job {
-    ponor_grid grid;
+    ponor_grid grid; ///< if `swapped`, its width is the caller's height
+    bool swapped;
     uint8_t *tiles;
     pn_rule_circuit rule;
     bool wrap;
@@ -46,10 +50,49 @@ static int64_t offset_of(const automaton_job *job, patch area) {
     return (int64_t)area.top * job->grid.width + area.left * 64;
 }
 
+/// Packs words [left, right) of a swapped grid, whose patches span all its rows.
+static void pack_swapped(const automaton_job *job, patch area) {
+    int32_t pitch = job->grid.height;
+    uint64_t square[64] = {0};
+    for (int32_t word = area.left; word < area.right; word++) {
+        for (int32_t y = 0; y < pitch; y += 64) {
+            int32_t rows = PN_MIN(64, pitch - y);
+            PN_BEST_ISA(pn_pack_rows)((pn_bit_grid){square, 1},
+                                      job->grid.tiles + (int64_t)word * 64 * pitch + y, pitch, rows,
+                                      PN_MIN(64, job->grid.width - word * 64));
+            PN_BEST_ISA(pn_transpose_square)(square);
+            for (int32_t row = 0; row < rows; row++) {
+                pn_bit_row(job->source, y + row)[word] = square[row];
+            }
+        }
+    }
+}
+
+static void unpack_swapped(const automaton_job *job, patch area, pn_bit_grid bits) {
+    int32_t pitch = job->grid.height;
+    uint64_t square[64 + 1] = {0}; // unpacking reads a word further
+    for (int32_t word = area.left; word < area.right; word++) {
+        for (int32_t y = 0; y < pitch; y += 64) {
+            int32_t rows = PN_MIN(64, pitch - y);
+            for (int32_t row = 0; row < rows; row++) {
+                square[row] = pn_bit_row(bits, y + row)[word - area.left];
+            }
+            PN_BEST_ISA(pn_transpose_square)(square);
+            PN_BEST_ISA(pn_unpack_rows)(job->tiles + (int64_t)word * 64 * pitch + y, pitch,
+                                        (pn_bit_grid){square, 1}, 0, rows,
+                                        PN_MIN(64, job->grid.width - word * 64));
+        }
+    }
+}
+
 static ponor_status pack_patch(void *context, int64_t index, int worker) {
     (void)worker;
     const automaton_job *job = context;
     patch area = patch_at(job, index);
+    if (job->swapped) {
+        pack_swapped(job, area);
+        return PONOR_OK;
+    }
     PN_BEST_ISA(pn_pack_rows)(pn_bit_grid_at(job->source, area.left, area.top),
                               job->grid.tiles + offset_of(job, area), job->grid.width,
                               width_of(job, area), area.bottom - area.top);
@@ -113,6 +156,10 @@ static void restore_right_edge(const automaton_job *job, patch halo, pn_bit_grid
 }
 
 static void store_patch(const automaton_job *job, patch area, pn_bit_grid bits) {
+    if (job->last_round && job->swapped) {
+        unpack_swapped(job, area, bits);
+        return;
+    }
     if (job->last_round) {
         PN_BEST_ISA(pn_unpack_rows)(job->tiles + offset_of(job, area), job->grid.width, bits, 0,
                                     width_of(job, area), area.bottom - area.top);
@@ -198,7 +245,9 @@ ponor_status ponor_automaton(ponor_grid grid, ponor_rule rule, int32_t steps,
     if (grid.width == 0 || grid.height == 0) {
         return PONOR_OK;
     }
-    automaton_job job = {.grid = grid,
+    bool swapped = grid.width <= WIDEST_SWAPPED && grid.height >= LOWEST_SWAPPED;
+    automaton_job job = {.grid = swapped ? (ponor_grid){grid.tiles, grid.height, grid.width} : grid,
+                         .swapped = swapped,
                          .tiles = tiles,
                          .rule = pn_compile_rule(rule),
                          .wrap = boundary == PONOR_BOUNDARY_WRAP,

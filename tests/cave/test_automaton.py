@@ -23,7 +23,9 @@ def test_agrees_with_the_plain_automaton(isa, width, height, rule, steps, bounda
 
 
 @pytest.mark.parametrize("boundary", BOUNDARIES)
-@pytest.mark.parametrize("size", [(8130, 5), (16256, 3), (70, 600), (1, 300), (8200, 260)])
+@pytest.mark.parametrize(
+    "size", [(8130, 5), (16256, 3), (200, 600), (1, 300), (8200, 260), (70, 600), (3, 8200)]
+)
 def test_no_seam_shows_between_patches_or_rounds(size, boundary):
     # Under this rule a wrong cell spreads at full speed and never heals.
     rule, grid = "B1357/S02468", noise(*size)
