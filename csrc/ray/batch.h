@@ -42,8 +42,9 @@ typedef struct pn_ray_batch {
     double aim[2][PN_BATCH_ROOM];   ///< the direction; prepared, the gap to the first grid line
     double distance[PN_BATCH_ROOM];
     double spread[2][PN_BEAM_BLOCK + 2 * PN_MAX_WORDS]; ///< a block of a fan that starts along +x
+    double corner[2];                                   ///< of the reader's home
     int32_t side[PN_BATCH_ROOM];
-    int32_t start[2][PN_BATCH_ROOM]; ///< the origin's tile, clamped to [-1, PONOR_MAX_SIDE]
+    int32_t start[2][PN_BATCH_ROOM]; ///< the origin's tile from `corner`, in [-1, PONOR_MAX_SIDE]
     int32_t run[2][PN_BATCH_ROOM];
     int32_t cross[PN_BATCH_ROOM];
     int32_t steps[PN_BATCH_ROOM]; ///< to the wall, or PN_RAY_MISSED or PN_RAY_UNTRACED
@@ -91,7 +92,7 @@ typedef void pn_nearby_kernel(pn_reader *reader, pn_ray_batch *batch, int first,
                               double max_distance);
 PN_DECLARE_PER_ISA(pn_nearby_kernel, pn_march_nearby);
 
-/// Traces the rays that start inside the reader's grid, and returns whether any are left. In both
+/// Traces the rays that start inside the reader's home, and returns whether any are left. In both
 /// marches, a wall found may lie beyond the grid's edge or past `max_distance`: measuring sees
 /// that.
 typedef bool pn_march_kernel(pn_reader *reader, pn_ray_batch *batch, int count,

@@ -18,7 +18,8 @@ PN_INLINE pn_vdm within(pn_vd x, pn_vd y, double limit) {
 }
 
 PN_INLINE void store_axis(pn_ray_batch *batch, int axis, int i, pn_ray_axis ray) {
-    pn_vd start = pn_vd_min(pn_vd_max(ray.cell, pn_vd_set(-1)), pn_vd_set(PONOR_MAX_SIDE));
+    pn_vd start = pn_vd_sub(ray.cell, pn_vd_set(batch->corner[axis]));
+    start = pn_vd_min(pn_vd_max(start, pn_vd_set(-1)), pn_vd_set(PONOR_MAX_SIDE));
     pn_vd_store(batch->place[axis] + i, ray.cell);
     pn_vd_store(batch->aim[axis] + i, ray.gap);
     pn_vd_store_ints(batch->start[axis] + i, start);
@@ -162,8 +163,7 @@ static bool prepare_rays(pn_ray_batch *batch, int first, int count) {
 
 static void trace(const pn_cast *cast, int64_t first, int count, pn_reader *reader,
                   pn_ray_batch *batch) {
-    ponor_grid grid = reader->world.grid;
-    bool can_march = grid.width * grid.height >= 4;
+    bool can_march = reader->home.area.width * reader->home.area.height >= 4;
     int64_t fan = cast->poses ? cast->fan.beams : cast->rays.one_origin ? cast->rays.count : 1;
     int done = 0;
     while (fan >= (reader->world.cave ? RAYS_WORTH_A_CAVE_SURVEY : RAYS_WORTH_A_SURVEY) &&

@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "base/status.h"
 #include "ray/batch.h"
+#include "ray/crowd.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -66,6 +67,50 @@ static ponor_status cast_task(void *context, int64_t index, int worker) {
     return PONOR_OK;
 }
 
+static void open_batch(pn_ray_batch *batch, ponor_rect home) {
+    batch->corner[0] = (double)home.x;
+    batch->corner[1] = (double)home.y;
+    batch->surroundings.x = INT64_MAX;
+    batch->has_spread = false;
+}
+
+static ponor_rect area_to_share(const pn_cast *cast, int64_t count) {
+    if (cast->poses) {
+        return pn_crowded_area(cast->poses, count / cast->fan.beams, 3);
+    }
+    return pn_crowded_area(cast->rays.origins, cast->rays.one_origin ? 1 : count, 2);
+}
+
+static ponor_status share_out(ponor_world world, const pn_cast *cast, int64_t count,
+                              pn_arena *arena, const ponor_run *run) {
+    ponor_rect area =
+        world.cave && count > TASK_RAYS ? area_to_share(cast, count) : (ponor_rect){0};
+    uint8_t *tiles = area.width ? PN_TAKE(arena, uint8_t, area.width *area.height) : NULL;
+    int workers = pn_workers(run, count / TASK_RAYS);
+    ray_job job = {cast, count, PN_TAKE(arena, ray_worker *, workers)};
+    for (int i = 0; i < workers && !arena->failed; i++) {
+        job.workers[i] = PN_TAKE(arena, ray_worker, 1);
+    }
+    if (arena->failed) {
+        return PONOR_OUT_OF_MEMORY;
+    }
+    PN_TRY(tiles ? ponor_cave_region(world.cave, area, tiles, run) : PONOR_OK);
+    pn_reader reader = pn_reader_open(world, run);
+    if (tiles) {
+        reader.home = (pn_patch){tiles, area};
+    }
+    for (int i = 0; i < workers; i++) {
+        job.workers[i]->reader = reader;
+        open_batch(&job.workers[i]->batch, reader.home.area);
+    }
+    ponor_status status =
+        pn_parallel_for(run, workers, pn_ceil_div(count, TASK_RAYS), cast_task, &job);
+    for (int i = 0; i < workers; i++) {
+        pn_reader_close(&job.workers[i]->reader);
+    }
+    return status;
+}
+
 static ponor_status cast_all(ponor_world world, const pn_cast *cast, int64_t count,
                              const ponor_run *run) {
     PN_TRY(pn_check_world(world));
@@ -75,24 +120,8 @@ static ponor_status cast_all(ponor_world world, const pn_cast *cast, int64_t cou
     if (world.cave && cast->max_distance > PONOR_MAX_CAVE_RAY) {
         return PONOR_TOO_LARGE;
     }
-    int workers = pn_workers(run, count / TASK_RAYS);
     pn_arena arena = pn_arena_open(run);
-    ray_job job = {cast, count, PN_TAKE(&arena, ray_worker *, workers)};
-    for (int i = 0; i < workers && !arena.failed; i++) {
-        job.workers[i] = PN_TAKE(&arena, ray_worker, 1);
-    }
-    ponor_status status = PONOR_OUT_OF_MEMORY;
-    if (!arena.failed) {
-        for (int i = 0; i < workers; i++) {
-            job.workers[i]->reader = pn_reader_open(world, run);
-            job.workers[i]->batch.surroundings.x = INT64_MAX;
-            job.workers[i]->batch.has_spread = false;
-        }
-        status = pn_parallel_for(run, workers, pn_ceil_div(count, TASK_RAYS), cast_task, &job);
-        for (int i = 0; i < workers; i++) {
-            pn_reader_close(&job.workers[i]->reader);
-        }
-    }
+    ponor_status status = share_out(world, cast, count, &arena, run);
     pn_arena_close(&arena);
     return status;
 }

@@ -37,11 +37,16 @@ PN_INLINE pn_vi signed_like(pn_vi sign, int32_t size) {
     return pn_vi_select(pn_vi_less(sign, pn_vi_set(0)), pn_vi_set(-size), pn_vi_set(size));
 }
 
-// In units of the direction, no less than the time at which the ray leaves [0, side).
+// The steps on one axis that take the ray out of [0, side).
+PN_INLINE pn_vi steps_to_leave(pn_vi start, pn_vi run, int32_t side) {
+    return pn_vi_select(pn_vi_less(run, pn_vi_set(0)), pn_vi_add(start, pn_vi_set(1)),
+                        pn_vi_sub(pn_vi_set(side), start));
+}
+
+// In units of the direction, no less than the time at which it leaves.
 PN_INLINE pn_vf time_to_leave(pn_vi start, pn_vi run, int32_t side) {
-    pn_vi room = pn_vi_select(pn_vi_less(run, pn_vi_set(0)), pn_vi_add(start, pn_vi_set(1)),
-                              pn_vi_sub(pn_vi_set(side), start));
-    return pn_vf_div(pn_vf_from_int(pn_vi_max(room, pn_vi_set(1))), pn_vf_from_int(pn_vi_abs(run)));
+    pn_vi room = pn_vi_max(steps_to_leave(start, run, side), pn_vi_set(1));
+    return pn_vf_div(pn_vf_from_int(room), pn_vf_from_int(pn_vi_abs(run)));
 }
 
 // An upper bound, so the stepping loop needs no test for the grid's edges.
@@ -132,8 +137,27 @@ static int retire(pn_ray_batch *batch, int length, int32_t steps_before, int rou
     return kept;
 }
 
+// A cave goes on beyond the grid, so rays that may have left that are untraced again. Returns
+// whether there are any.
+static bool recall_leavers(ponor_grid grid, pn_ray_batch *batch, int count, double max_distance) {
+    pn_vi enough = pn_vi_set((int32_t)pn_steps_within(max_distance));
+    uint32_t leavers = 0;
+    for (int i = 0; i < count; i += PN_LANES) {
+        pn_vi room_x = steps_to_leave(pn_vi_load(batch->start[0] + i),
+                                      pn_vi_load(batch->run[0] + i), grid.width);
+        pn_vi room_y = steps_to_leave(pn_vi_load(batch->start[1] + i),
+                                      pn_vi_load(batch->run[1] + i), grid.height);
+        pn_vi steps = pn_vi_load(batch->steps + i);
+        pn_vi taken = pn_vi_select(pn_vi_less_unsigned(steps, enough), steps, enough);
+        pn_vm stayed = pn_vi_less(taken, pn_vi_min(room_x, room_y));
+        pn_vi_store(batch->steps + i, pn_vi_select(stayed, steps, pn_vi_set(PN_RAY_UNTRACED)));
+        leavers |= pn_vm_bits(pn_vm_and_not(pn_vm_first(count - i), stayed));
+    }
+    return leavers != 0;
+}
+
 bool PN_THIS_ISA(pn_march)(pn_reader *reader, pn_ray_batch *batch, int count, double max_distance) {
-    ponor_grid grid = reader->world.grid;
+    ponor_grid grid = {reader->home.tiles, reader->home.area.width, reader->home.area.height};
     bool some_outside = false;
     int length = fill_queue(grid, batch, count, (float)PN_MIN(max_distance, 2.0 * PONOR_MAX_SIDE),
                             &some_outside);
@@ -150,5 +174,5 @@ bool PN_THIS_ISA(pn_march)(pn_reader *reader, pn_ray_batch *batch, int count, do
             break;
         }
     }
-    return some_outside;
+    return (reader->world.cave && recall_leavers(grid, batch, count, max_distance)) || some_outside;
 }

@@ -34,7 +34,8 @@ pn_reader pn_reader_open(ponor_world world, const ponor_run *run) {
     } else if (world.window) {
         reader.bounds = bounds_of(ponor_window_area(world.window));
     } else {
-        reader.patch = (pn_patch){world.grid.tiles, {0, 0, world.grid.width, world.grid.height}};
+        reader.home = (pn_patch){world.grid.tiles, {0, 0, world.grid.width, world.grid.height}};
+        reader.patch = reader.home;
         reader.bounds = bounds_of(reader.patch.area);
     }
     return reader;
@@ -101,6 +102,8 @@ bool pn_reader_seek(pn_reader *reader, int64_t x, int64_t y) {
     }
     if (reader->world.window) {
         reader->patch = pn_window_chunk(reader->world.window, x, y);
+    } else if (holds(reader->home.area, x, y)) {
+        reader->patch = reader->home;
     } else {
         reader->status = seek_in_cave(reader, x, y);
     }
@@ -116,13 +119,13 @@ pn_patch pn_reader_cover(pn_reader *reader, ponor_rect area, uint8_t *scratch) {
     memset(scratch, 1, (size_t)area.width * (size_t)area.height);
     int64_t right = PN_MIN(wanted.high[0], reader->bounds.high[0]) + 1;
     int64_t bottom = PN_MIN(wanted.high[1], reader->bounds.high[1]) + 1;
-    // Patches tile the world in rows and columns.
+    // Each band of rows ends where the first of its patches does.
     for (int64_t top = PN_MAX(area.y, reader->bounds.low[1]); top < bottom;) {
         int64_t x = PN_MAX(area.x, reader->bounds.low[0]);
         int64_t end = bottom;
         while (x < right && pn_reader_seek(reader, x, top)) {
             int64_t width = PN_MIN(patch->area.x + patch->area.width, right) - x;
-            end = PN_MIN(patch->area.y + patch->area.height, bottom);
+            end = PN_MIN(patch->area.y + patch->area.height, end);
             for (int64_t y = top; y < end; y++) {
                 memcpy(scratch + (y - area.y) * area.width + (x - area.x), tile_of(patch, x, y),
                        (size_t)width);

@@ -13,6 +13,7 @@ typedef struct pn_bounds {
 typedef struct pn_reader {
     ponor_world world;
     pn_bounds bounds;
+    pn_patch home;       ///< tiles that all threads share: a whole grid, or perhaps part of a cave
     pn_patch patch;      ///< the latest one
     ponor_status status; ///< once this is an error, the world reads as if it had no tiles
     ponor_run run;

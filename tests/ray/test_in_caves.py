@@ -33,6 +33,25 @@ def test_rays_in_a_cave_equal_rays_in_its_tiles(offset):
     assert np.array_equal(scans, ponor.lidar(tiles, poses, max_distance=99))
 
 
+@pytest.mark.parametrize("reach", [0, 9, 40, 200])
+@pytest.mark.parametrize("offset", [-1024, 2**36 - 640])
+def test_crowded_rays_may_leave_the_area_that_they_share(offset, reach):
+    rng, cave = np.random.default_rng(reach), EMPTY.replace(fill=0.01)
+    tiles = cave.region(offset, offset, 640, 640)
+    origins = rng.integers(256 * 2**16, 384 * 2**16, (9000, 2)) / 2**16
+    origins[1::8] += rng.integers(-50, 50, (1125, 2))  # the area is judged from every second one
+    directions = rng.normal(size=origins.shape)
+    endless = ponor.cast_rays(cave, origins + offset, directions, reach)
+    finite = ponor.cast_rays(tiles, origins, directions, reach)
+    assert np.array_equal(endless.distance, finite.distance)
+    assert np.array_equal(endless.side, finite.side)
+    assert np.array_equal(endless.cell[endless.hit] - offset, finite.cell[finite.hit])
+
+    poses = np.column_stack([origins, directions[:, 0]])[:80:2]
+    scans = ponor.lidar(cave, np.add(poses, (offset, offset, 0)), max_distance=reach)
+    assert np.array_equal(scans, ponor.lidar(tiles, poses, max_distance=reach))
+
+
 def test_poses_may_lie_far_apart():
     poses = np.random.default_rng(1).uniform(-1, 1, (30, 3)) * (2**36 - 300, 2**36 - 300, 3)
     same_everywhere(lambda threads: ponor.lidar(CAVE, poses, 400, threads=threads))
