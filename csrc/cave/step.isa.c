@@ -30,8 +30,13 @@ PN_INLINE pair_sum sum_pair(row_sum a, row_sum b) {
 
 /// Whether pair + row is 5 or more: the carry out of pair + row + 3.
 PN_INLINE pn_vw at_least_five(pair_sum pair, row_sum row) {
-    pn_vw high = pn_vw_majority(pair.fours, pair.twos, row.twos);
-    return pn_vw_majority(pair.fours, high, pn_vw_or(pair.ones, row.ones));
+    pn_vw ones = pn_vw_or(pair.ones, row.ones);
+    if (PN_WORDS > 4) { // a majority is then one instruction
+        return pn_vw_majority(pair.fours, pn_vw_majority(pair.fours, pair.twos, row.twos), ones);
+    }
+    pn_vw any = pn_vw_or(pn_vw_or(pair.twos, row.twos), ones);
+    pn_vw all = pn_vw_and(pn_vw_and(pair.twos, row.twos), ones);
+    return pn_vw_or(all, pn_vw_and(pair.fours, any));
 }
 
 /// constant XOR (input AND factor)
