@@ -92,6 +92,10 @@ PN_DECLARE_PER_ISA(pn_panel_kernel, pn_noise_panel);
 PN_DECLARE_PER_ISA(pn_open_block_kernel, pn_open_scattered_block);
 PN_DECLARE_PER_ISA(pn_panel_kernel, pn_scattered_panel);
 
+/// The samples at (x, y) of a scattered block, with lanes along z. Writes PN_BLOCK_SIDE values.
+typedef void pn_column_kernel(const pn_noise_block *block, int x, int y, int layers, float *values);
+PN_DECLARE_PER_ISA(pn_column_kernel, pn_scattered_column);
+
 /// Writes a box of up to PN_BLOCKS_ABREAST blocks along x to `values`, whose rows and layers lie
 /// `strides[1]` and `strides[2]` apart.
 typedef void pn_noise_box_kernel(const pn_noise_field *field, const pn_noise_box *box,

@@ -109,6 +109,19 @@ static int best_lane_axis(const int size[3]) {
     return 2 * pn_ceil_div(size[1], PN_LANES) * size[0] < pn_ceil_div(size[0], PN_LANES) * size[1];
 }
 
+static void fill_by_columns(const pn_noise_block *block, const int size[3], float *values,
+                            const int64_t strides[3]) {
+    float column[PN_BLOCK_SIDE];
+    for (int y = 0; y < size[1]; y++) {
+        for (int x = 0; x < size[0]; x++) {
+            PN_THIS_ISA(pn_scattered_column)(block, x, y, size[2], column);
+            for (int z = 0; z < size[2]; z++) {
+                values[x + y * strides[1] + z * strides[2]] = column[z];
+            }
+        }
+    }
+}
+
 void PN_THIS_ISA(pn_fill_noise_box)(const pn_noise_field *field, const pn_noise_box *box,
                                     float *values, const int64_t strides[3],
                                     pn_grid_scratch *scratch) {
@@ -118,6 +131,11 @@ void PN_THIS_ISA(pn_fill_noise_box)(const pn_noise_field *field, const pn_noise_
         part.origin[0] += x;
         part.size[0] = PN_MIN(side, box->size[0] - x);
         PN_THIS_ISA(pn_open_noise_block)(&scratch->blocks[x / side], field, &part);
+    }
+    int columns = box->size[0] * box->size[1];
+    if (pn_is_scattered(field) && 2 * columns <= PN_MIN(PN_LANES, box->size[2])) {
+        fill_by_columns(scratch->blocks, box->size, values, strides);
+        return;
     }
     int axis = best_lane_axis(box->size);
     pn_panel panel = {.lane_axis = axis, .rows = box->size[1 - axis]};

@@ -235,3 +235,27 @@ void PN_THIS_ISA(pn_scattered_panel)(const pn_noise_block *block, const pn_panel
     default: scatter(block, *panel, PN_PANEL_LAYERS, values); break;
     }
 }
+
+void PN_THIS_ISA(pn_scattered_column)(const pn_noise_block *block, int x, int y, int layers,
+                                      float *values) {
+    const pn_nearby_points *nearby = &block->nearby;
+    memset(values, 0, PN_BLOCK_SIDE * sizeof *values);
+    for (int point = 0; point < nearby->first_in_plane[nearby->z_planes]; point++) {
+        // The same operations as in add_point, so the same bits.
+        float offset_x = nearby->offsets[0][nearby->planes[0][point]][x];
+        float offset_y = nearby->offsets[1][nearby->planes[1][point]][y];
+        pn_vf squared = pn_vf_set(offset_x * offset_x + offset_y * offset_y);
+        pn_vf slope = pn_vf_set(offset_x * nearby->gradients[0][point] +
+                                offset_y * nearby->gradients[1][point]);
+        pn_vf gradient = pn_vf_set(nearby->gradients[2][point]);
+        const float *offsets = nearby->offsets[2][nearby->planes[2][point]];
+        for (int layer = 0; layer < layers; layer += PN_LANES) {
+            pn_vf offset = pn_vf_load(offsets + layer);
+            pn_vf slack =
+                pn_vf_sub(pn_vf_set(block->field.radius_squared), pn_vf_mul(offset, offset));
+            pn_vf term = pn_vf_mul(pn_falloff(pn_vf_sub(slack, squared)),
+                                   pn_vf_add(slope, pn_vf_mul(offset, gradient)));
+            pn_vf_store(values + layer, pn_vf_add(pn_vf_load(values + layer), term));
+        }
+    }
+}

@@ -146,6 +146,15 @@ def test_wide_grids_equal_their_parts(isa, frequency):
     assert wide.tobytes() == np.concatenate(parts, axis=2).tobytes()
 
 
+@pytest.mark.parametrize("kind", ["opensimplex2", "opensimplex2s"])
+@pytest.mark.parametrize("frequency", [0.001, 0.07, 0.25])
+@pytest.mark.parametrize("side", [(1, 1), (2, 1), (2, 4)])
+def test_thin_columns_equal_their_part_of_a_grid(isa, kind, frequency, side):
+    whole = ponor.noise_grid((-9, 3, -500), (20, 20, 999), kind, frequency=frequency)
+    part = ponor.noise_grid((-9, 3, -500), (*side, 999), kind, frequency=frequency)
+    assert part.tobytes() == whole[:, : side[1], : side[0]].tobytes()
+
+
 @pytest.mark.parametrize(
     ("kind", "rank", "digest"),
     [
