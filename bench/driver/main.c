@@ -28,9 +28,10 @@ static int parse_count(const char *text, int least) {
 }
 
 static ponor_isa choose_isa(const char *name) {
-    for (int isa = PONOR_ISA_BASELINE; isa <= (int)ponor_build_info().best_isa; isa++) {
-        if (strcmp(name, ponor_isa_name((ponor_isa)isa)) == 0) {
-            return ponor_limit_isa((ponor_isa)isa);
+    static const ponor_isa all[] = {PONOR_ISA_BASELINE, PONOR_ISA_AVX2, PONOR_ISA_AVX512};
+    for (int i = 0; i < 3; i++) {
+        if (strcmp(name, ponor_isa_name(all[i])) == 0 && ponor_limit_isa(all[i]) == all[i]) {
+            return all[i];
         }
     }
     refuse(name);

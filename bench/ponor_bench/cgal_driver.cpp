@@ -43,7 +43,7 @@ static void triangulate(const std::vector<Point> &points) {
     std::fflush(stdout);
 }
 
-int main() {
+int main() try {
 #if defined(__GLIBC__)
     // Keeps freed memory, so that a warm run faults in no page.
     mallopt(M_MMAP_MAX, 0);
@@ -61,4 +61,6 @@ int main() {
         triangulate(points);
     }
     return 0;
+} catch (...) {
+    return 1;
 }
