@@ -174,7 +174,10 @@ uint32_t pn_insert_run(const pn_digger *digger, uint32_t begin, uint32_t end, ui
     for (uint32_t first = begin; first < end; first += stride) {
         uint32_t vertex = stride > 1 ? pn_sample(&own, first, stride) : first;
         uint32_t later = PN_MIN(first + PN_LOOKAHEAD * stride, own.infinity - 1);
+        later = stride > 1 ? pn_sample(&own, later, stride) : later;
+        pn_prefetch(&own.homes[later]);
         pn_prefetch(&own.points[later]);
+        pn_prefetch(&own.triangles[2 * later - 2]);
         pn_prefetch(&own.triangles[2 * later - 1]);
         if (own.homes[vertex] != PN_NOT_INSERTED || insert(&own, vertex, near)) {
             near = vertex;
