@@ -248,6 +248,9 @@ static void write_hits(const pn_ray_batch *restrict batch, ponor_ray_hits hits, 
 
 ponor_status PN_THIS_ISA(pn_cast_batch)(const pn_cast *cast, int64_t first, int count,
                                         pn_reader *reader, pn_ray_batch *batch) {
+    if (count < 1) {
+        return PONOR_OK;
+    }
     if (!cast->poses) {
         aim_pairs(batch->place, cast->rays.origins, cast->rays.one_origin, first, count);
         aim_pairs(batch->aim, cast->rays.directions, cast->rays.one_direction, first, count);
