@@ -112,6 +112,7 @@ def _small_calls() -> dict[str, Call]:
     return {
         "automaton": partial(ponor.automaton, grid),
         "Cave.chunk": partial(ponor.Cave().chunk, 0, 0),
+        "Cave.level": partial(ponor.Cave(fill=0).level, 4, 4),
         "cast_rays": partial(ponor.cast_rays, grid, points, points),
         "lidar": partial(ponor.lidar, grid, np.ones((1, 3)), 4),
         "noise_grid": partial(ponor.noise_grid, (0, 0), (4, 4)),

@@ -85,6 +85,14 @@ class Level:
             source=dict(source or {}),
         )
 
+    @classmethod
+    def _generated(cls, tiles: Grid, start: Any, goal: Any, recipe: Recipe) -> "Level":
+        """Takes over what the core made, with `ponor_tile` ends, and spares it the checks."""
+        level = cls.__new__(cls)
+        ends = {"start": (start.x, start.y), "goal": (goal.x, goal.y)}
+        vars(level).update(vars(_BLANK), tiles=_frozen(tiles), **ends, recipe=recipe, source={})
+        return level
+
     @property
     def size(self) -> tuple[int, int]:
         """(width, height), in tiles."""
@@ -177,3 +185,6 @@ class Level:
 def tile_kinds(level: Level) -> Grid:
     """0 for open, 1 for wall and 2 for unknown: an index into a palette."""
     return level.tiles if level.unknown is None else level.tiles + level.unknown
+
+
+_BLANK = Level([[0]])

@@ -114,7 +114,7 @@ class Cave(Recipe):
             threads=threads,
             explain=explain,
         )
-        return Level(tiles, (info.start.x, info.start.y), (info.goal.x, info.goal.y), self)
+        return Level._generated(tiles, info.start, info.goal, self)
 
 
 def no_room(cave: Cave, width: int, height: int) -> str:

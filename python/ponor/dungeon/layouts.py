@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from ponor.base.caching import lazy
 from ponor.base.level import Level, Tile
-from ponor.base.native import ffi, lib
+from ponor.base.native import lib
 from ponor.dungeon.records import CORRIDOR, DOOR, INDEX, PAIR, ROOM, Records, copied, generated
 from ponor.dungeon.stages import Stage, replay
 
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     import networkx
 
     from ponor.dungeon.recipe import Dungeon
+
+_BYTE = np.dtype(np.uint8)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -191,12 +193,11 @@ def _lock(native: Any) -> Lock:
 
 def make_layout(recipe: Dungeon, threads: int | None) -> Layout:
     with generated(recipe, 0, threads) as native:
-        grid, start, goal = native.grid, native.start, native.goal
-        shape = grid.height, grid.width
-        tiles = np.ndarray(shape, np.uint8, ffi.buffer(grid.tiles, shape[0] * shape[1]))
+        grid = native.grid
+        tiles = copied(grid.tiles, grid.height * grid.width, _BYTE).reshape(grid.height, grid.width)
         return Layout(
             recipe,
-            Level(tiles, (start.x, start.y), (goal.x, goal.y), recipe),
+            Level._generated(tiles, native.start, native.goal, recipe),
             (native.origin_x, native.origin_y),
             copied(native.rooms, native.room_count, ROOM),
             copied(native.zones, native.room_count, INDEX),
