@@ -32,13 +32,16 @@ def output(key, index):
 
 
 def fill(seed, chance, x, y, width, height):
-    xs, ys = np.arange(x, x + width), np.arange(y, y + height)
+    words, ys = np.arange(x // 64, (x + width) // 64 + 1), np.arange(y, y + height)
     key = output(mix(np.array([seed], np.uint64)), np.array([0]))
-    streams = output(key, ys)[:, None]
-    numbers = np.zeros((height, width), np.uint64)
-    for bit in range(32):
-        word = output(streams, xs // 64 * 32 + bit)
-        numbers = numbers << np.uint64(1) | word >> (xs % 64).astype(np.uint64) & np.uint64(1)
+    streams, firsts = output(key, ys)[:, None, None], 64 * words[:, None]
+    places = np.arange(64, dtype=np.uint64)
+    heads = sum((output(streams, firsts + p) >> places & 1) << (6 - p) for p in range(7))
+    same_head = heads[..., :, None] == heads[..., None, :]
+    ranks = np.tril(same_head, -1).sum(axis=-1)
+    outputs = output(streams, firsts + 7 + ranks // 2)
+    tails = np.where(ranks % 2, outputs & 0xFFFFFFFF, outputs >> 32) >> 7
+    numbers = (heads << 25 | tails).reshape(height, 64 * len(words))[:, x % 64 :][:, :width]
     return (numbers < int(chance * 2**32 + 0.5)).astype(np.uint8)
 
 

@@ -37,8 +37,8 @@ class Kernel:
 
 
 _FLAT = (64 << 20, 0)
-# A generation takes 13 logic operations a word, and 12 SplitMix64 outputs at 9 each fill one.
-_STEP, _FILL = 13 / 32, 108 / 32
+# A generation takes 13 logic operations a word, and 8 SplitMix64 outputs at 9 each fill one.
+_STEP, _FILL = 13 / 32, 72 / 32
 # A sample lies within reach of 3.9 lattice points on average, and each costs 7 operations.
 _SAMPLE = 3.9 * 7
 

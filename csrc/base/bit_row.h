@@ -32,8 +32,9 @@ PN_INLINE void pn_unpack_row(uint8_t *bytes, const uint64_t *words, int64_t firs
         memcpy(bytes, padded, (size_t)count);
         return;
     }
+    const uint64_t *word = words + (first >> 6);
     for (int64_t x = 0; x + 64 < count; x += 64) {
-        pn_unpack_64(bytes + x, pn_row_bits_at(words, first + x));
+        pn_unpack_64(bytes + x, pn_row_bits_at(word++, first & 63));
     }
     pn_unpack_64(bytes + count - 64, pn_row_bits_at(words, first + count - 64));
 }

@@ -1,26 +1,21 @@
-// Each row of the world has a SplitMix64 stream, and each word of 64 cells has 32 of its outputs:
-// output p holds bit p, from the top, of those cells' random numbers. Comparing from the top
-// settles half of the remaining cells at every bit, so few outputs are ever computed.
+// Each row of the world has a SplitMix64 stream, and each word of 64 cells has 64 of its outputs.
+// The first seven hold the top bits of those cells' random numbers, a bit of every cell in each.
+// That leaves one cell in 128 tied with the threshold. The tied cells take the rest of their bits
+// from the following outputs, two cells to an output, so most words cost eight outputs.
 #include "cave/fill.h"
 #include "base/hash.h"
 #include "base/integer.h"
 #include "base/simd.h"
 
-/// The first look settles all cells of most vectors, which keeps the branch predictable.
-enum { BITS = 32, FIRST_LOOK = PN_WORDS > 4 ? 12 : 11, LATER_LOOK = 3, PLANES = BITS + LATER_LOOK };
+enum { PLANES = 7 };
 
-#define PER_WORD (BITS * PN_SPLITMIX_GAMMA)
-
-typedef struct bit_plane {
-    uint64_t offset; ///< from a word's state to that of this output
-    uint64_t limit;  ///< this bit of the threshold, spread over a word
-    uint64_t change; ///< whether the next bit differs
-} bit_plane;
+#define PER_WORD (64 * PN_SPLITMIX_GAMMA)
 
 typedef struct chance {
-    const bit_plane *planes;
-    int bit_count;
     uint64_t first_guess;
+    uint64_t bits[PLANES];    ///< the threshold's top bits, each spread over a word
+    uint64_t changes[PLANES]; ///< whether the next bit differs, with a 0 after the last
+    uint64_t rest;            ///< its other bits, at the top of 32
 } chance;
 
 /// While a cell ties with the threshold, `walls` holds what it will be if it differs in the next
@@ -33,37 +28,68 @@ PN_INLINE pn_vw scramble(pn_vw word, int shift, uint64_t factor) {
     return pn_vw_mul(pn_vw_xor(word, pn_vw_shr(word, shift)), pn_vw_set(factor));
 }
 
-PN_INLINE void look(comparison *cells, pn_vw state, const bit_plane *planes, int count) {
-    // SplitMix64 a stage at a time: one output is too long a chain to keep the processor busy.
-    pn_vw words[FIRST_LOOK];
+/// SplitMix64 a stage at a time: one output is too long a chain to keep the processor busy.
+PN_INLINE void draw(pn_vw *outputs, pn_vw state, int count) {
     PN_UNROLL
     for (int i = 0; i < count; i++) {
-        words[i] = scramble(pn_vw_add(state, pn_vw_set(planes[i].offset)), 30, PN_SPLITMIX_FIRST);
+        pn_vw offset = pn_vw_set((uint64_t)(i + 1) * PN_SPLITMIX_GAMMA);
+        outputs[i] = scramble(pn_vw_add(state, offset), 30, PN_SPLITMIX_FIRST);
     }
     PN_UNROLL
     for (int i = 0; i < count; i++) {
-        words[i] = scramble(words[i], 27, PN_SPLITMIX_SECOND);
+        outputs[i] = scramble(outputs[i], 27, PN_SPLITMIX_SECOND);
     }
     PN_UNROLL
     for (int i = 0; i < count; i++) {
-        pn_vw differs = pn_vw_parity(words[i], pn_vw_shr(words[i], 31), pn_vw_set(planes[i].limit));
-        cells->tied = pn_vw_and_not(cells->tied, differs);
-        cells->walls = pn_vw_xor(cells->walls, pn_vw_and(cells->tied, pn_vw_set(planes[i].change)));
+        outputs[i] = pn_vw_xor(outputs[i], pn_vw_shr(outputs[i], 31));
     }
 }
 
-PN_INLINE pn_vw below(pn_vw state, chance fill) {
-    comparison cells = {pn_vw_set(fill.first_guess), pn_vw_set(UINT64_MAX)};
-    look(&cells, state, fill.planes, FIRST_LOOK);
-    for (int bit = FIRST_LOOK; bit < fill.bit_count && pn_vw_any(cells.tied); bit += LATER_LOOK) {
-        look(&cells, state, fill.planes + bit, LATER_LOOK);
+PN_INLINE void settle_first_tie(comparison *cells, pn_vw number, uint64_t limit) {
+    pn_vw is_wall = pn_vw_shr(pn_vw_sub(number, pn_vw_set(limit)), 63);
+    // Subtracting 1 clears the lowest set bit, and subtracting 0 clears none.
+    pn_vw wall = pn_vw_and_not(cells->tied, pn_vw_sub(cells->tied, is_wall));
+    cells->walls = pn_vw_or(cells->walls, wall);
+    cells->tied = pn_vw_and(cells->tied, pn_vw_sub(cells->tied, pn_vw_set(1)));
+}
+
+PN_INLINE void settle_two_ties(comparison *cells, pn_vw output, uint64_t limit) {
+    settle_first_tie(cells, pn_vw_shr(output, 32), limit);
+    settle_first_tie(cells, pn_vw_and(output, pn_vw_set(UINT32_MAX)), limit);
+}
+
+PN_INLINE pn_vw below(pn_vw state, const chance *fill) {
+    pn_vw outputs[PLANES + 1];
+    draw(outputs, state, PLANES + 1);
+    comparison cells = {pn_vw_set(fill->first_guess), pn_vw_set(UINT64_MAX)};
+    PN_UNROLL
+    for (int i = 0; i < PLANES; i++) {
+        cells.tied = pn_vw_and_not(cells.tied, pn_vw_xor(outputs[i], pn_vw_set(fill->bits[i])));
+        cells.walls = pn_vw_xor(cells.walls, pn_vw_and(cells.tied, pn_vw_set(fill->changes[i])));
+    }
+    settle_two_ties(&cells, outputs[PLANES], fill->rest);
+    for (uint64_t used = PLANES + 1; pn_vw_any(cells.tied); used++) {
+        draw(outputs, pn_vw_add(state, pn_vw_set(used * PN_SPLITMIX_GAMMA)), 1);
+        settle_two_ties(&cells, outputs[0], fill->rest);
     }
     return cells.walls;
 }
 
+static chance split_threshold(uint64_t threshold) {
+    chance fill = {.rest = (uint32_t)(threshold << PLANES)};
+    uint64_t top = threshold >> (32 - PLANES) << (64 - PLANES);
+    // A threshold of 2^32 has no set bit below the top, and every cell is a wall.
+    fill.first_guess = 0 - (top >> 63 | threshold >> 32);
+    for (int i = 0; i < PLANES; i++, top <<= 1) {
+        fill.bits[i] = 0 - (top >> 63);
+        fill.changes[i] = 0 - ((top ^ top << 1) >> 63);
+    }
+    return fill;
+}
+
 /// Rows too short to fill a vector take a lane each.
 static void fill_narrow(uint64_t key, uint64_t first_word, int64_t y, int32_t words, int32_t rows,
-                        pn_bit_grid to, chance fill) {
+                        pn_bit_grid to, const chance *fill) {
     for (int32_t row = 0; row < rows; row += PN_WORDS) {
         uint64_t lanes[PN_WORDS];
         int count = PN_MIN(PN_WORDS, rows - row);
@@ -86,18 +112,10 @@ static void fill_narrow(uint64_t key, uint64_t first_word, int64_t y, int32_t wo
 
 void PN_THIS_ISA(pn_fill_rows)(uint64_t key, uint64_t threshold, int64_t first_word, int64_t y,
                                int32_t words, int32_t rows, pn_bit_grid to) {
-    bit_plane planes[PLANES];
-    uint64_t rest = threshold << BITS;
-    for (int bit = 0; bit < PLANES; bit++, rest <<= 1) {
-        planes[bit] = (bit_plane){(uint64_t)(bit + 1) * PN_SPLITMIX_GAMMA, 0 - (rest >> 63),
-                                  0 - ((rest ^ rest << 1) >> 63)};
-    }
-    // Past the threshold's last set bit, no tied cell can still fall below it.
-    int bits = BITS - pn_lowest_bit(threshold | (uint64_t)1 << BITS);
-    chance fill = {planes, bits, planes[0].limit | (0 - (threshold >> BITS))};
+    const chance fill = split_threshold(threshold);
     pn_vw lanes = pn_vw_mul(pn_vw_iota(), pn_vw_set(PER_WORD));
     if (words < PN_WORDS - 1) {
-        fill_narrow(key, (uint64_t)first_word, y, words, rows, to, fill);
+        fill_narrow(key, (uint64_t)first_word, y, words, rows, to, &fill);
         return;
     }
     for (int32_t row = 0; row < rows; row++) {
@@ -105,7 +123,7 @@ void PN_THIS_ISA(pn_fill_rows)(uint64_t key, uint64_t threshold, int64_t first_w
         for (int32_t word = 0; word < words; word += PN_WORDS) {
             uint64_t state = stream + (uint64_t)(first_word + word) * PER_WORD;
             pn_vw_store(pn_bit_row(to, row) + word,
-                        below(pn_vw_add(pn_vw_set(state), lanes), fill));
+                        below(pn_vw_add(pn_vw_set(state), lanes), &fill));
         }
     }
 }

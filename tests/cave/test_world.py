@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import ndimage
+from scipy import ndimage, stats
 
 import cave_reference as reference
 import ponor
@@ -100,6 +100,15 @@ def test_the_fill_is_unbiased(fill):
     assert np.abs(walls.reshape(-1, 64).mean(axis=0) - fill).max() < 4.5 * error * 8
 
 
+@pytest.mark.parametrize("fill", [0.5 / 128, 1 - 0.5 / 128])
+def test_tiles_that_tie_in_their_top_bits_are_settled_independently(fill):
+    tiles = ponor.Cave(fill=fill, steps=0, connect=False).region(0, 0, 4096, 4096)
+    rare = (tiles == (fill < 0.5)).reshape(-1, 64).sum(axis=1)
+    law = stats.binom(64, 0.5 / 128)
+    expected = len(rare) * np.r_[law.pmf(range(4)), law.sf(3)]
+    assert stats.chisquare(np.bincount(np.minimum(rare, 4)), expected).pvalue > 1e-3
+
+
 def test_a_finer_fill_than_one_in_256_counts():
     low, high = (
         ponor.Cave(fill=fill, steps=0, connect=False).region(0, 0, 2048, 2048)
@@ -118,7 +127,8 @@ def test_nearby_seeds_and_places_are_uncorrelated_at_every_shift(other):
     sigmas = np.fft.irfft2(np.fft.rfft2(first) * np.fft.rfft2(second).conj()) / 512
     if other == 42:
         sigmas[0, 0] = 0
-    assert np.abs(sigmas).max() < 5.5
+    # By chance, the largest of 512² normal values passes this once in 7,000 tries.
+    assert np.abs(sigmas).max() < 6.2
 
 
 def test_a_recipe_is_a_value():
