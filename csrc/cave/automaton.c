@@ -214,14 +214,16 @@ static ponor_status run_rounds(automaton_job *job, int32_t steps, pn_arena *aren
 
     int64_t grid_words = (int64_t)job->words * height;
     int32_t halo_words = job->wrap || job->patches_across > 1 ? 2 : 0;
-    job->source = (pn_bit_grid){PN_TAKE(arena, uint64_t, grid_words), job->words};
-    job->target =
-        (pn_bit_grid){PN_TAKE(arena, uint64_t, steps > ROUND_STEPS ? grid_words : 0), job->words};
+    // One block for both grids: given two equal ones back, glibc returns their pages to the system,
+    // and the next call has to fault them in again.
+    uint64_t *grids = PN_TAKE(arena, uint64_t, (steps > ROUND_STEPS ? 2 : 1) * grid_words);
     job->blocks = pn_take_blocks(arena, workers, job->patch_words + halo_words,
                                  job->patch_rows + 2 * PN_MIN(steps, ROUND_STEPS));
     if (arena->failed) {
         return PONOR_OUT_OF_MEMORY;
     }
+    job->source = (pn_bit_grid){grids, job->words};
+    job->target = (pn_bit_grid){grids + grid_words, job->words};
     PN_TRY(pn_parallel_for(run, workers, patches, pack_patch, job));
     while (!job->last_round) {
         job->last_round = steps <= ROUND_STEPS;
