@@ -11,6 +11,7 @@ import shutil
 import statistics
 import subprocess
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -61,6 +62,7 @@ KERNELS = [
 ]
 
 Setting = dict[str, Any]
+_ROUNDS = 7
 
 
 def _driver() -> str:
@@ -84,15 +86,18 @@ def _peak_operations(isa: str) -> float:
     return float(_ask("peak", isa)["lane_operations_per_second"])
 
 
-def _hyperfine(kernel: str, fixed: Setting, lists: dict[str, Sequence[Any]], runs: int) -> Any:
-    """hyperfine's results for every combination of the values in `lists`."""
+def _hyperfine(kernel: str, fixed: Setting, lists: dict[str, Sequence[Any]]) -> Any:
+    """hyperfine's results for one run of every combination of the values in `lists`."""
     program = shutil.which("hyperfine")
     if program is None:
         raise UnavailableError("hyperfine is missing; on Debian, run: apt install hyperfine")
-    words = [fixed.get(name, f"{{{name}}}") for name in ("size", "threads", "isa", "calls")]
+    words = [
+        f"{{{name}}}" if name in lists else fixed[name]
+        for name in ("size", "threads", "isa", "calls")
+    ]
     with tempfile.TemporaryDirectory() as folder:
         export = Path(folder, "times.json")
-        command = [program, "--shell=none", "--style=none", f"--runs={runs}"]
+        command = [program, "--shell=none", "--style=none", "--runs=1"]
         for name, values in lists.items():
             command += ["--parameter-list", name, ",".join(map(str, values))]
         timed = f"{shlex.quote(_driver())} run {kernel} {' '.join(map(str, words))}"
@@ -100,19 +105,25 @@ def _hyperfine(kernel: str, fixed: Setting, lists: dict[str, Sequence[Any]], run
         return json.loads(export.read_text())["results"]
 
 
+def _calls(fact: dict[str, float], seconds: float) -> int:
+    """Enough calls that the set-up's own noise is lost in them."""
+    return math.ceil(max(seconds, fact["setup_seconds"]) / fact["seconds"]) if seconds else 1
+
+
 def _scan(
     kernel: Kernel, scan: str, values: Sequence[Any], fixed: Setting, seconds: float
 ) -> Iterator[Point]:
     settings = [fixed | {scan: value} for value in values]
     facts = [_ask("inspect", kernel.name, s["size"], s["threads"], s["isa"]) for s in settings]
-    # Enough calls that the set-up's own noise is lost in them.
-    wanted = max(seconds, facts[0]["setup_seconds"]) if seconds else 0
-    calls = max(1, math.ceil(wanted / statistics.median(fact["seconds"] for fact in facts)))
-    results = _hyperfine(
-        kernel.name, fixed, {scan: values, "calls": [0, calls]}, 3 if seconds else 2
-    )
-    times = {(r["parameters"][scan], int(r["parameters"]["calls"])): r["times"] for r in results}
-    for setting, fact in zip(settings, facts, strict=True):
+    counts = [_calls(fact, seconds) for fact in facts]
+    times: dict[tuple[str, int], list[float]] = defaultdict(list)
+    # Each round visits every setting, so that drift in the machine does not bend the curve.
+    for _ in range(_ROUNDS if seconds else 1):
+        for value, calls in zip(values, counts, strict=True):
+            for result in _hyperfine(kernel.name, fixed, {scan: [value], "calls": [0, calls]}):
+                parameters = result["parameters"]
+                times[parameters[scan], int(parameters["calls"])] += result["times"]
+    for setting, fact, calls in zip(settings, facts, counts, strict=True):
         setup = statistics.median(times[str(setting[scan]), 0])
         work = kernel.vector_operations
         yield Point(
@@ -139,16 +150,12 @@ def run_scans(
     largest = max(round(kernel.largest * scale), 8)
     fixed = {"size": largest, "threads": 1, "isa": build["isa"]}
     if "size" in scans:
-        for size in sorted({largest // 10**decade for decade in range(4)} - set(range(8))):
-            yield from _scan(kernel, "size", [size], _without(fixed, "size"), seconds)
+        sizes = sorted({largest // 10**decade for decade in range(4)} - set(range(8)))
+        yield from _scan(kernel, "size", sizes, fixed, seconds)
     if "threads" in scans:
         most = build["threads"]
         counts = sorted({most, *(2**power for power in range(most.bit_length()))})
-        yield from _scan(kernel, "threads", counts, _without(fixed, "threads"), seconds)
+        yield from _scan(kernel, "threads", counts, fixed, seconds)
     if "isa" in scans:
         smaller = fixed | {"size": max(largest // 10, 8)}
-        yield from _scan(kernel, "isa", build["isas"], _without(smaller, "isa"), seconds)
-
-
-def _without(setting: Setting, name: str) -> Setting:
-    return {key: value for key, value in setting.items() if key != name}
+        yield from _scan(kernel, "isa", build["isas"], smaller, seconds)

@@ -30,10 +30,12 @@ def interleave(seconds: float, *functions: Callable[[], Any]) -> list[list[float
     return [list(column) for column in zip(*rounds, strict=True)]
 
 
-def speed_ups(scale: float, base: Callable[[], Any], other: Callable[[], Any]) -> list[float]:
+def speed_ups(
+    scale: float, base: Callable[[], Any], other: Callable[[], Any], patience: float = 1
+) -> list[float]:
     """How many times as fast `other` is as `base`, in each round of a probe."""
     base(), other()
-    times = interleave(probe_seconds(scale), base, other)
+    times = interleave(patience * probe_seconds(scale), base, other)
     return [first / second for first, second in zip(*times, strict=True)]
 
 

@@ -90,7 +90,8 @@ def _two_threads(workload: Workload, scale: float) -> list[float]:
     if ponor.info()["threads"] < 2:
         raise UnavailableError("it needs two cores and OpenMP")
     call = workload(scale)
-    return speed_ups(scale, partial(call, threads=1), partial(call, threads=2))
+    # On a shared machine one core can lag for a second or two, and taking turns does not hide it.
+    return speed_ups(scale, partial(call, threads=1), partial(call, threads=2), patience=16)
 
 
 def _other_input(usual: Workload, scale: float, **change: Any) -> list[float]:
@@ -125,7 +126,7 @@ def _small_calls() -> dict[str, Call]:
 
 
 def _microseconds(name: str, scale: float) -> list[float]:
-    (seconds,) = interleave(probe_seconds(scale) / 5, _small_calls()[name])
+    (seconds,) = interleave(2 * probe_seconds(scale), _small_calls()[name])
     return [1e6 * sample for sample in seconds]
 
 
