@@ -18,9 +18,10 @@ $(BIN)/python:
 develop: $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
 
+# Ninja cannot use the job server of make before 4.4.
 c-build: develop
-	$(BIN)/cmake -S . -B build/c -G Ninja -DPONOR_TESTS=ON $(CMAKE_FLAGS)
-	$(BIN)/cmake --build build/c
+	MAKEFLAGS= $(BIN)/cmake -S . -B build/c -G Ninja -DPONOR_TESTS=ON $(CMAKE_FLAGS)
+	MAKEFLAGS= $(BIN)/cmake --build build/c
 
 test: c-build
 	$(BIN)/ctest --test-dir build/c --output-on-failure --no-tests=error
