@@ -2,6 +2,8 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 export PATH := $(BIN):$(PATH)
+# Ninja cannot use the job server of make before 4.4.
+unexport MAKEFLAGS
 
 C_FILES = $(shell git ls-files '*.c' '*.h' '*.cpp')
 TIDY = $(BIN)/clang-tidy --quiet
@@ -18,10 +20,9 @@ $(BIN)/python:
 develop: $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
 
-# Ninja cannot use the job server of make before 4.4.
 c-build: develop
-	MAKEFLAGS= $(BIN)/cmake -S . -B build/c -G Ninja -DPONOR_TESTS=ON $(CMAKE_FLAGS)
-	MAKEFLAGS= $(BIN)/cmake --build build/c
+	$(BIN)/cmake -S . -B build/c -G Ninja -DPONOR_TESTS=ON $(CMAKE_FLAGS)
+	$(BIN)/cmake --build build/c
 
 test: c-build
 	$(BIN)/ctest --test-dir build/c --output-on-failure --no-tests=error

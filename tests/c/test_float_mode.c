@@ -21,7 +21,9 @@ static void test_flushed_subnormals(void) {
 }
 #endif
 
-#if defined(FE_UPWARD)
+// WebAssembly has only one rounding mode, whatever its headers name.
+#if defined(FE_UPWARD) && !defined(__wasm__)
+#define CAN_ROUND_UPWARD
 enum { SIDE = 48, SAMPLES = SIDE * SIDE * SIDE };
 
 static void test_rounding_upward(void) {
@@ -50,7 +52,7 @@ int main(void) {
 #if defined(__x86_64__)
     test_flushed_subnormals();
 #endif
-#if defined(FE_UPWARD)
+#if defined(CAN_ROUND_UPWARD)
     test_rounding_upward();
 #endif
     return 0;

@@ -79,8 +79,10 @@ static void test_a_walk(int64_t start) {
     ponor_world endless = {.cave = &cave};
     ponor_walker walker = ponor_default_walker();
     CHECK_OK(ponor_pose_at((double)start, (double)start, 0, &walker.pose));
-    CHECK_OK(ponor_walker_spawn(&walker, near, &run));
     for (int step = 0; step < 40; step++) {
+        // Left alone, the walker may pace one hall and never leave its chunk.
+        walker.pose.x += 8 * PONOR_FIXED_ONE;
+        CHECK_OK(ponor_walker_spawn(&walker, near, &run));
         CHECK_OK(ponor_walker_look_around(&walker, near, &run));
         CHECK_OK(ponor_walker_move(&walker, near, 9 * PONOR_FIXED_ONE, step * 999, &run));
         ponor_pose at = walker.pose;
@@ -100,7 +102,8 @@ static void test_a_walk(int64_t start) {
             CHECK(scans[0][beam] == scans[1][beam]);
         }
     }
-    CHECK(counter.calls == allocations && ponor_window_generated(window) > generated);
+    CHECK(counter.calls == allocations);
+    CHECK(ponor_window_generated(window) > generated);
     walker.pose.x += 64 * PONOR_FIXED_ONE;
     CHECK(ponor_renderer_draw(renderer, near, walker.pose, (ponor_frame){0}, &run) ==
           PONOR_OUT_OF_RANGE);
