@@ -31,7 +31,7 @@ def interleave(seconds: float, *functions: Callable[[], Any]) -> list[list[float
 
 
 def speed_ups(
-    scale: float, base: Callable[[], Any], other: Callable[[], Any], patience: float = 1
+    scale: float, base: Callable[[], Any], other: Callable[[], Any], *, patience: float = 1
 ) -> list[float]:
     """How many times as fast `other` is as `base`, in each round of a probe."""
     base(), other()
