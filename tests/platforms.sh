@@ -10,13 +10,14 @@ builds=$PWD/build/platforms
 export WINEPREFIX=$builds/wine WINEDEBUG=-all
 if command -v ccache >/dev/null; then export CMAKE_C_COMPILER_LAUNCHER=ccache; fi
 
-# build FOLDER TARGET CMAKE_OPTION...
+# build FOLDER TARGETS CMAKE_OPTION...
 build() {
-    local folder=$builds/$1 target=$2
+    local folder=$builds/$1 targets
+    read -ra targets <<<"$2"
     shift 2
     cmake -S . -B "$folder" -G Ninja --log-level=WARNING -DPONOR_TESTS=ON -DPONOR_WERROR=ON \
         -DCMAKE_DISABLE_FIND_PACKAGE_Python=ON "$@"
-    cmake --build "$folder" --target "$target" -- --quiet -k 0
+    cmake --build "$folder" --target "${targets[@]}" -- --quiet -k 0
 }
 
 # compile FOLDER COMPILER FLAGS CMAKE_OPTION...
@@ -54,10 +55,10 @@ older() {
     expect "up to $2," qemu-x86_64 -cpu "$1" "$builds/gcc-O3/tests/c/test_golden"
 }
 
-# cross TOOLCHAIN TARGET TEST_PATTERN
+# cross TOOLCHAIN TARGETS TEST_PATTERN
 cross() {
     build "$1" "$2" --toolchain "cmake/toolchains/$1.cmake"
-    ctest --test-dir "$builds/$1" -R "$3" --output-on-failure --no-tests=error
+    ctest --test-dir "$builds/$1" -R "$3" --output-on-failure --no-tests=error --timeout 300
 }
 
 check() {
@@ -67,7 +68,8 @@ check() {
     native) native ;;
     no-avx) older qemu64 baseline ;;
     no-avx512) older max,-avx512f avx2 ;;
-    aarch64 | aarch64-clang | clang-cl) cross "$1" test_golden golden ;;
+    aarch64-clang | clang-cl) cross "$1" test_golden golden ;;
+    aarch64) cross "$1" "test_golden test_float_mode" 'golden|float_mode' ;;
     # All the C tests, since sizes and threads differ there too.
     wasm | mingw) cross "$1" c_tests '^(test_|example)' ;;
     esac

@@ -2,29 +2,21 @@
 // Parallel loops and the exact predicates put the default mode back while they run.
 #pragma once
 
-#include <fenv.h>
-#include <float.h>
 #include <stdbool.h>
+
+// MinGW's fesetenv does not reliably reach the vector unit, so on x86 its register is set directly.
+#if (defined(__x86_64__) || defined(_M_X64)) && !defined(_M_ARM64EC)
+#define PN_HAS_MXCSR
+typedef unsigned pn_float_state;
+#else
+#include <fenv.h>
+typedef fenv_t pn_float_state;
+#endif
 
 typedef struct pn_float_mode {
     bool changed;
-    fenv_t before;
+    pn_float_state before;
 } pn_float_mode;
 
-static inline void pn_enter_default_mode(pn_float_mode *mode) {
-    // Trying the arithmetic costs far less than saving the environment.
-    volatile double one = 1;
-    volatile double tiny = DBL_MIN;
-    volatile double subnormal = DBL_TRUE_MIN;
-    mode->changed = one + tiny != one - tiny || subnormal + subnormal == 0;
-    if (mode->changed) {
-        (void)fegetenv(&mode->before);
-        (void)fesetenv(FE_DFL_ENV);
-    }
-}
-
-static inline void pn_leave_default_mode(const pn_float_mode *mode) {
-    if (mode->changed) {
-        (void)fesetenv(&mode->before);
-    }
-}
+void pn_enter_default_mode(pn_float_mode *mode);
+void pn_leave_default_mode(const pn_float_mode *mode);
