@@ -11,7 +11,9 @@ void PN_THIS_ISA(pn_pack_rows)(pn_bit_grid bits, const uint8_t *tiles, int64_t p
 void PN_THIS_ISA(pn_unpack_rows)(uint8_t *tiles, int64_t pitch, pn_bit_grid bits, int32_t first,
                                  int32_t width, int32_t height) {
     for (int32_t y = 0; y < height; y++) {
-        pn_unpack_row(tiles + y * pitch, pn_bit_row(bits, y), first, width);
+        // The processor cannot foresee the jump to a patch's next row.
+        const uint8_t *later = tiles + (y + 2 < height ? y + 2 : y) * pitch;
+        pn_unpack_row(tiles + y * pitch, pn_bit_row(bits, y), first, width, later);
     }
 }
 

@@ -25,7 +25,9 @@ PN_INLINE uint64_t pn_row_bits_at(const uint64_t *words, int64_t first) {
 }
 
 /// Writes `count` cells, from cell `first` on, as bytes of 0 and 1. May read one word past them.
-PN_INLINE void pn_unpack_row(uint8_t *bytes, const uint64_t *words, int64_t first, int64_t count) {
+/// Meanwhile it prefetches as many bytes of `later`.
+PN_INLINE void pn_unpack_row(uint8_t *bytes, const uint64_t *words, int64_t first, int64_t count,
+                             const uint8_t *later) {
     if (count < 64) {
         uint8_t padded[64];
         pn_unpack_64(padded, pn_row_bits_at(words, first));
@@ -34,6 +36,7 @@ PN_INLINE void pn_unpack_row(uint8_t *bytes, const uint64_t *words, int64_t firs
     }
     const uint64_t *word = words + (first >> 6);
     for (int64_t x = 0; x + 64 < count; x += 64) {
+        pn_prefetch(later + x);
         pn_unpack_64(bytes + x, pn_row_bits_at(word++, first & 63));
     }
     pn_unpack_64(bytes + count - 64, pn_row_bits_at(words, first + count - 64));
