@@ -103,7 +103,7 @@ def demo(
     points: Annotated[
         Path | None, typer.Option(help="A file of 'x y' lines, in place of random points.")
     ] = None,
-    seed: Annotated[str, typer.Option(help="An integer or a name.")] = "1",
+    seed: Annotated[str, typer.Option(help="An integer or a name.")] = "42",
     threads: Annotated[int | None, typer.Option(min=1, help="By default, all.")] = None,
 ) -> None:
     """Run the six kernels and the three worlds, draw each result and print the times.
