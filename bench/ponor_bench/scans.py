@@ -11,7 +11,6 @@ import shutil
 import statistics
 import subprocess
 import tempfile
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -86,23 +85,18 @@ def _peak_operations(isa: str) -> float:
     return float(_ask("peak", isa)["lane_operations_per_second"])
 
 
-def _hyperfine(kernel: str, fixed: Setting, lists: dict[str, Sequence[Any]]) -> Any:
-    """hyperfine's results for one run of every combination of the values in `lists`."""
+def _hyperfine(kernel: str, runs: Sequence[tuple[Setting, int]]) -> list[float]:
+    """The seconds that the driver takes for each setting and number of calls, in one scan."""
     program = shutil.which("hyperfine")
     if program is None:
         raise UnavailableError("hyperfine is missing; on Debian, run: apt install hyperfine")
-    words = [
-        f"{{{name}}}" if name in lists else fixed[name]
-        for name in ("size", "threads", "isa", "calls")
-    ]
+    values = ",".join(f"{s['size']} {s['threads']} {s['isa']} {calls}" for s, calls in runs)
     with tempfile.TemporaryDirectory() as folder:
         export = Path(folder, "times.json")
         command = [program, "--shell=none", "--style=none", "--runs=1"]
-        for name, values in lists.items():
-            command += ["--parameter-list", name, ",".join(map(str, values))]
-        timed = f"{shlex.quote(_driver())} run {kernel} {' '.join(map(str, words))}"
-        _run([*command, "--export-json", str(export), timed])
-        return json.loads(export.read_text())["results"]
+        command += ["--parameter-list", "setting", values, "--export-json", str(export)]
+        _run([*command, f"{shlex.quote(_driver())} run {kernel} {{setting}}"])
+        return [result["mean"] for result in json.loads(export.read_text())["results"]]
 
 
 def _calls(fact: dict[str, float], seconds: float) -> int:
@@ -116,15 +110,14 @@ def _scan(
     settings = [fixed | {scan: value} for value in values]
     facts = [_ask("inspect", kernel.name, s["size"], s["threads"], s["isa"]) for s in settings]
     counts = [_calls(fact, seconds) for fact in facts]
-    times: dict[tuple[str, int], list[float]] = defaultdict(list)
+    runs = [(s, n) for s, calls in zip(settings, counts, strict=True) for n in (0, calls)]
     # Each round visits every setting, so that drift in the machine does not bend the curve.
-    for _ in range(_ROUNDS if seconds else 1):
-        for value, calls in zip(values, counts, strict=True):
-            for result in _hyperfine(kernel.name, fixed, {scan: [value], "calls": [0, calls]}):
-                parameters = result["parameters"]
-                times[parameters[scan], int(parameters["calls"])] += result["times"]
-    for setting, fact, calls in zip(settings, facts, counts, strict=True):
-        setup = statistics.median(times[str(setting[scan]), 0])
+    rounds = [_hyperfine(kernel.name, runs) for _ in range(_ROUNDS if seconds else 1)]
+    times = list(zip(*rounds, strict=True))
+    for setting, fact, calls, setups, totals in zip(
+        settings, facts, counts, times[::2], times[1::2], strict=True
+    ):
+        setup = statistics.median(setups)
         work = kernel.vector_operations
         yield Point(
             kernel=kernel.name,
@@ -133,9 +126,7 @@ def _scan(
             unit=kernel.unit,
             threads=setting["threads"],
             isa=setting["isa"],
-            seconds=Spread.of(
-                [(total - setup) / calls for total in times[str(setting[scan]), calls]]
-            ),
+            seconds=Spread.of([(total - setup) / calls for total in totals]),
             setup_seconds=setup,
             peak_bytes=fact["peak_bytes"],
             memory_floor=fact["memory_floor"],
