@@ -121,13 +121,13 @@ def test_a_finer_fill_than_one_in_256_counts():
 @pytest.mark.parametrize("other", [42, 43, 44, 42 + 2**23, 42 + 2**63, 42 + 0x9E3779B97F4A7C15])
 def test_nearby_seeds_and_places_are_uncorrelated_at_every_shift(other):
     first, second = (
-        ponor.Cave(seed=seed, fill=0.5, steps=0, connect=False).region(0, 0, 512, 512) * 2.0 - 1
+        ponor.Cave(seed=seed, fill=0.5, steps=0, connect=False).region(0, 0, 1024, 1024) * 2.0 - 1
         for seed in (42, other)
     )
-    sigmas = np.fft.irfft2(np.fft.rfft2(first) * np.fft.rfft2(second).conj()) / 512
+    sigmas = np.fft.irfft2(np.fft.rfft2(first) * np.fft.rfft2(second).conj()) / 1024
     if other == 42:
         sigmas[0, 0] = 0
-    # By chance, the largest of 512² normal values passes this once in 7,000 tries.
+    # By chance, the largest of 1024² normal values exceeds this once in 1,700 tries.
     assert np.abs(sigmas).max() < 6.2
 
 
