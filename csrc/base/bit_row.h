@@ -34,6 +34,7 @@ PN_INLINE void pn_unpack_row(uint8_t *bytes, const uint64_t *words, int64_t firs
         memcpy(bytes, padded, (size_t)count);
         return;
     }
+    // Split here, or GCC works the shift out again for every word.
     const uint64_t *word = words + (first >> 6);
     for (int64_t x = 0; x + 64 < count; x += 64) {
         pn_prefetch(later + x);
